@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+/// The one way in which the window, the command line and messages show numbers. Undefined shows as a dash.
+namespace calibrant::format {
+
+/// The shortest text that reads back as the same number, spelled as RFC 8785 does.
+std::string exact(double value);
+
+/// A count or a cost: 9,800 and 10.89.
+std::string amount(double value);
+
+/// "1 row" and "1,200 rows".
+std::string counted(double count, std::string_view noun);
+
+/// Three decimals, and more near 0 and 1, where a rare event lives.
+std::string probability(double value);
+
+/// A bin's edge: up to four significant digits, with no padding.
+std::string edge(double value);
+
+std::string percent(double share);
+std::string fixed(double value, int decimals);
+
+/// `value` rounded to so many significant digits.
+double significant(double value, int digits);
+
+} // namespace calibrant::format

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace calibrant {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+
+/// Figures this close, relatively, are equal: rounding must not decide a gate or a tie between totals.
+inline constexpr double kRelativeTolerance = 1e-12;
+
+inline bool nearlyEqual(double a, double b) {
+    const double scale = std::max(std::abs(a), std::abs(b));
+    return a == b || (std::isfinite(scale) && std::abs(a - b) <= kRelativeTolerance * scale);
+}
+
+inline bool exceeds(double figure, double limit) {
+    return figure > limit && !nearlyEqual(figure, limit);
+}
+
+/// False for NaN.
+inline bool within(double value, double low, double high) {
+    return value >= low && value <= high;
+}
+
+inline double logit(double probability) {
+    return std::log(probability / (1 - probability));
+}
+
+inline double expit(double logOdds) {
+    return 1 / (1 + std::exp(-logOdds));
+}
+
+} // namespace calibrant

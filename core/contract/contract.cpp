@@ -1,0 +1,155 @@
+#include "contract/contract.h"
+
+#include "base/digest.h"
+#include "policy/report_json.h"
+#include "policy/signing_rules.h"
+#include "policy/terms_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace calibrant {
+namespace {
+
+constexpr const char* kStatementType = "https://in-toto.io/Statement/v1";
+constexpr const char* kPredicateType = "urn:calibrant:contract:1";
+
+void require(bool holds, const std::string& fault) {
+    if (!holds) {
+        throw InputError(fault);
+    }
+}
+
+Json reportJsonOf(const Contract& contract) {
+    return identifiedReportJson(contract.report, contract.terms,
+                                qualify(contract.report, contract.terms, contract.notBefore), contract.evidenceId,
+                                contract.skipped);
+}
+
+/// Compares the keys that both have, so that a figure added in a later release leaves older contracts valid.
+void requireAgreement(const Json& stored, const Json& derived, const std::string& path) {
+    if (stored.is_object() && derived.is_object()) {
+        for (const auto& member : derived.items()) {
+            if (stored.contains(member.key()) && member.key() != "qualification") {
+                requireAgreement(stored.at(member.key()), member.value(), path + '.' + member.key());
+            }
+        }
+    } else if (stored.is_array() && derived.is_array() && stored.size() == derived.size()) {
+        for (std::size_t i = 0; i < stored.size(); ++i) {
+            requireAgreement(stored[i], derived[i], path + '[' + std::to_string(i) + ']');
+        }
+    } else {
+        const bool numbers = stored.is_number() && derived.is_number();
+        require(numbers ? nearlyEqual(stored.get<double>(), derived.get<double>()) : stored == derived,
+                path + " does not follow from the contract's own terms and figures.");
+    }
+}
+
+void checkTerms(const Terms& terms) {
+    require(terms.bins.kind == BinScheme::Kind::Edges, "The bins' edges are not written out.");
+    require(terms.heldBins.empty() || *terms.heldBins.rbegin() < terms.bins.count, "A held bin does not exist.");
+    if (terms.costs && terms.rule.source == Source::CostModel) {
+        require(std::ranges::equal(terms.rule.thresholds, terms.costs->thresholds(), nearlyEqual),
+                "The thresholds are not those of the cost table.");
+    }
+}
+
+void checkTotals(const Report& report) {
+    const auto addsUp = [&](const auto& parts) {
+        Sums total = report.held;
+        for (const Sums& part : parts) {
+            total += part;
+        }
+        return total.rows == report.all.rows && total.events == report.all.events;
+    };
+    std::vector<Sums> openBins;
+    for (const Bin& bin : report.bins) {
+        openBins.push_back(bin.status == BinStatus::Held ? Sums{} : bin.sums);
+    }
+    require(addsUp(openBins) && addsUp(report.tenths) && addsUp(report.ranges), "The report's counts do not add up.");
+}
+
+void checkWhole(const Contract& contract) {
+    const Terms& terms = contract.terms;
+    require(contract.version == 1 ? contract.supersedes.empty() : contract.version > 1 && isId(contract.supersedes),
+            "Version 1 supersedes nothing, and every later version names the one before it.");
+    require(contract.notBefore < contract.expires &&
+                contract.expires <= plusDays(contract.notBefore, maxValidDays(terms.rule.source)),
+            "The contract lasts no time, or longer than its kind of threshold allows.");
+    require(isId(contract.evidenceId) && isId("sha256:" + contract.cohortSha256), "A hash is malformed.");
+    const auto missing = missingForSigning(terms, qualify(contract.report, terms, contract.notBefore));
+    require(missing.empty(), "The terms could not have been signed. " + join(missing, " "));
+    require(terms.rule.source != Source::Empirical || (terms.rule.thresholds == contract.report.minimum.thresholds &&
+                                                       terms.rule.tie == Tie::Upper && terms.numeric.tieTolerance == 0),
+            "The thresholds are not those of the cohort minimum.");
+    checkTotals(contract.report);
+}
+
+} // namespace
+
+Json identifiedReportJson(const Report& report, const Terms& resolved, const Qualification& qualification,
+                          const std::string& evidenceId, double skipped) {
+    Json json{{"format", "calibrant/report/1"},
+              {"rows", nullptr},
+              {"events", nullptr},
+              {"skipped", figureJson(skipped)},
+              {"evidence_id", evidenceId},
+              {"report_id", reportId(evidenceId, resolved, report)}};
+    json.update(reportJson(report, resolved, qualification));
+    json["groups"] = Json::array();
+    return json;
+}
+
+std::string Contract::payload() const {
+    const Json reportWithIds = reportJsonOf(*this);
+    const Json subject{{"name", cohortName}, {"digest", {{"sha256", cohortSha256}}}};
+    const Json predicate{{"version", version},
+                         {"supersedes", supersedes.empty() ? Json() : Json(supersedes)},
+                         {"not_before", toText(notBefore)},
+                         {"expires", toText(expires)},
+                         {"terms", termsJson(terms, TermsForm::Resolved)},
+                         {"cohort", cohortJson(cohortName, reading)},
+                         {"calibrator", nullptr},
+                         {"report", reportWithIds},
+                         {"report_id", reportWithIds.at("report_id")}};
+    return canonicalJson({{"_type", kStatementType},
+                          {"subject", Json::array({subject})},
+                          {"predicateType", kPredicateType},
+                          {"predicate", predicate}});
+}
+
+Contract Contract::parse(std::string_view payload) {
+    const Json json = parseJson(payload);
+    const JsonField statement(json, "");
+    require(statement.at("_type").text() == kStatementType && statement.at("predicateType").text() == kPredicateType,
+            "This is not a Calibrant contract, or it is of a newer kind than this program knows.");
+    const std::vector<JsonField> subjects = statement.at("subject").items();
+    require(subjects.size() == 1, "A contract has one subject, the cohort file.");
+    const JsonField predicate = statement.at("predicate");
+    predicate.allowOnly(
+        {"version", "supersedes", "not_before", "expires", "terms", "cohort", "calibrator", "report", "report_id"});
+    require(!predicate.find("calibrator"), "The contract has a calibrator, which this program cannot apply.");
+
+    Contract contract;
+    contract.version = predicate.at("version").whole();
+    contract.supersedes = predicate.textAt("supersedes");
+    contract.notBefore = parseInstant(predicate.at("not_before").text(), "not_before");
+    contract.expires = parseInstant(predicate.at("expires").text(), "expires");
+    contract.terms = readTerms(predicate.at("terms"), TermsForm::Resolved);
+    checkTerms(contract.terms);
+    contract.cohortName = subjects[0].at("name").text();
+    contract.cohortSha256 = subjects[0].at("digest").at("sha256").text();
+    contract.reading = readReading(predicate.at("cohort"));
+    const JsonField report = predicate.at("report");
+    contract.evidenceId = report.at("evidence_id").text();
+    contract.skipped = static_cast<double>(report.at("skipped").whole());
+    contract.report = readReport(report, contract.terms);
+    checkWhole(contract);
+
+    const Json derived = reportJsonOf(contract);
+    require(derived.at("report_id") == predicate.at("report_id").value(),
+            "The report was made for other terms or figures: its id does not match.");
+    requireAgreement(report.value(), derived, "report");
+    return contract;
+}
+
+} // namespace calibrant

@@ -1,0 +1,100 @@
+#include "policy/costs.h"
+
+#include "base/error.h"
+#include "base/format.h"
+#include "base/text.h"
+
+namespace calibrant {
+namespace {
+
+void checkPrice(const Price& price, const std::string& name) {
+    for (const double cost : {price.ifEvent, price.ifNoEvent}) {
+        if (cost != 0 && !within(std::abs(cost), 1e-100, 1e100)) {
+            throw InputError("A cost of " + inQuotes(name) + " is " + format::exact(cost) +
+                             ". A cost is 0, or between 1e-100 and 1e100 in size.");
+        }
+    }
+}
+
+/// The probability from which `upper` costs no more than `lower`. The range of costs keeps every step finite.
+double crossing(const Price& lower, const Price& upper) {
+    const double lostIfNoEvent = upper.ifNoEvent - lower.ifNoEvent;
+    const double savedIfEvent = lower.ifEvent - upper.ifEvent;
+    if (savedIfEvent < 0 || (savedIfEvent == 0 && lostIfNoEvent == 0)) {
+        return kInfinity;
+    }
+    return lostIfNoEvent < 0 ? -kInfinity : lostIfNoEvent / (lostIfNoEvent + savedIfEvent);
+}
+
+} // namespace
+
+CostTable CostTable::ofErrors(double falsePositive, double falseNegative) {
+    CostTable table;
+    table.actions = {{"no-action", {falseNegative, 0}}, {"act", {0, falsePositive}}};
+    return table;
+}
+
+void CostTable::check() const {
+    if (actions.size() < 2 || actions.size() > kMaxActions) {
+        throw InputError("A cost table has 2 to 8 actions, not " + std::to_string(actions.size()) + ".");
+    }
+    if (hold) {
+        checkPrice(*hold, "hold");
+    }
+    for (auto upper = actions.begin(); upper != actions.end(); ++upper) {
+        if (trimmed(upper->name).empty() || asciiLower(trimmed(upper->name)) == "hold") {
+            throw InputError("Every action needs a name, and \"hold\" is reserved for cases that get no decision.");
+        }
+        checkPrice(upper->price, upper->name);
+        for (auto lower = actions.begin(); lower != upper; ++lower) {
+            if (lower->name == upper->name) {
+                throw InputError("Two actions are named " + inQuotes(upper->name) + ". Rename one.");
+            }
+            if (upper->price.ifNoEvent < lower->price.ifNoEvent && upper->price.ifEvent > lower->price.ifEvent) {
+                throw InputError(inQuotes(upper->name) + " suits lower probabilities than " + inQuotes(lower->name) +
+                                 ". List the actions from the one for low probabilities to the one for high.");
+            }
+        }
+    }
+}
+
+Price CostTable::holdPrice() const {
+    Price dearest = actions.front().price;
+    for (const Action& action : actions) {
+        dearest = {std::max(dearest.ifEvent, action.price.ifEvent),
+                   std::max(dearest.ifNoEvent, action.price.ifNoEvent)};
+    }
+    return hold.value_or(dearest);
+}
+
+std::vector<double> CostTable::thresholds() const {
+    // A cut lies at the first probability where some action above it beats every action below it.
+    std::vector<double> cuts;
+    for (std::size_t cut = 1; cut < actions.size(); ++cut) {
+        double first = kInfinity;
+        for (std::size_t upper = cut; upper < actions.size(); ++upper) {
+            double beatsAll = -kInfinity;
+            for (std::size_t lower = 0; lower < cut; ++lower) {
+                beatsAll = std::max(beatsAll, crossing(actions[lower].price, actions[upper].price));
+            }
+            first = std::min(first, beatsAll);
+        }
+        cuts.push_back(cuts.empty() ? first : std::max(first, cuts.back()));
+    }
+    return cuts;
+}
+
+std::vector<std::string> CostTable::neverCheapest() const {
+    const std::vector<double> cuts = thresholds();
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < actions.size(); ++i) {
+        const double from = i == 0 ? 0 : std::max(0.0, cuts[i - 1]);
+        const double to = i == cuts.size() ? 1 : std::min(1.0, cuts[i]);
+        if (!exceeds(to, from)) {
+            names.push_back(actions[i].name);
+        }
+    }
+    return names;
+}
+
+} // namespace calibrant

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "policy/report.h"
+
+namespace calibrant {
+
+enum class Gate : std::uint8_t {
+    Support,
+    Coverage,
+    Events,
+    Gap,
+    Bias,
+    Brier,
+    Unique,
+    Resolution,
+    Window,
+    Mature,
+    Fresh,
+    HeldOut
+};
+inline constexpr Names<Gate, 12> kGateNames{{"support", "coverage", "events", "gap", "bias", "brier", "unique",
+                                             "resolution", "window", "mature", "fresh", "held-out"}};
+
+struct Failure {
+    Gate gate = Gate::Support;
+    /// What was measured, against which limit.
+    std::string finding;
+    std::string remedy;
+    /// The bins at fault, or else the action whose range is.
+    std::vector<std::size_t> bins = {};
+    std::optional<std::size_t> action = {};
+
+    [[nodiscard]] std::string message() const { return finding + ' ' + remedy; }
+};
+
+struct Qualification {
+    std::vector<Failure> failures;
+    /// Gates whose input is missing. They are never counted as passed.
+    std::vector<Gate> unchecked;
+
+    [[nodiscard]] bool qualified() const { return failures.empty(); }
+    [[nodiscard]] bool isUnchecked(Gate gate) const { return std::ranges::find(unchecked, gate) != unchecked.end(); }
+};
+
+Qualification qualify(const Report& report, const Terms& resolved, Instant now);
+
+/// The last moment at which the evidence is fresh, if the terms have a window.
+std::optional<Instant> freshUntil(const Terms& terms);
+
+} // namespace calibrant

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "base/json.h"
+#include "base/names.h"
+
+#include <cstdint>
+
+namespace calibrant {
+
+enum class Scale : std::uint8_t { Probability, Percent, Logit };
+inline constexpr Names<Scale, 3> kScaleNames{{"probability", "percent", "logit"}};
+
+/// How to read 01/02/2027.
+enum class DateOrder : std::uint8_t { Unstated, DayFirst, MonthFirst };
+inline constexpr Names<DateOrder, 3> kDateOrderNames{{"auto", "day-first", "month-first"}};
+
+/// The name of an id column that says there is none.
+inline constexpr std::string_view kNoId = "none";
+
+/// How a table becomes a cohort: which column is what, and which rows count. An empty text is not set.
+struct Reading {
+    std::string score;
+    std::string label;
+    /// Empty to find it by its name.
+    std::vector<std::string> id;
+    std::string entity;
+    std::string time;
+    std::string weight;
+    std::string count;
+    std::string events;
+    std::string by;
+    std::string positive;
+    std::string negative;
+    std::string encoding;
+    std::string sheet;
+    Scale scale = Scale::Probability;
+    DateOrder dateOrder = DateOrder::Unstated;
+    std::vector<std::string> where;
+    bool skipInvalid = false;
+    bool onePerEntity = false;
+
+    bool operator==(const Reading&) const = default;
+};
+
+/// A text of Reading under the name that both the study's key and the command line's option have.
+struct ReadingField {
+    std::string_view key;
+    std::string Reading::* text;
+    std::string_view help;
+};
+
+inline constexpr std::array<ReadingField, 12> kReadingFields{{
+    {"score", &Reading::score, "Column of the model's scores"},
+    {"label", &Reading::label, "Column of the outcomes"},
+    {"entity", &Reading::entity, "Column of the person or account behind a row"},
+    {"time", &Reading::time, "Column of dates"},
+    {"weight", &Reading::weight, "Column of sampling weights"},
+    {"count", &Reading::count, "Grouped rows: column of how many cases a row stands for"},
+    {"events", &Reading::events, "Grouped rows: column of how many of them were events"},
+    {"by", &Reading::by, "Column of groups to report one by one"},
+    {"positive", &Reading::positive, "The label that means \"event\""},
+    {"negative", &Reading::negative, "The label that means \"no event\" (default: the commonest other one)"},
+    {"encoding", &Reading::encoding, "Text encoding, such as windows-1252 (default: UTF-8, or by byte-order mark)"},
+    {"sheet", &Reading::sheet, "Sheet of a workbook"},
+}};
+
+/// The `cohort` object of a study or a contract.
+Json cohortJson(const std::string& path, const Reading& reading);
+Reading readReading(const JsonField& cohort);
+
+} // namespace calibrant

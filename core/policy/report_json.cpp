@@ -1,0 +1,208 @@
+#include "policy/report_json.h"
+
+#include "policy/terms_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace calibrant {
+namespace {
+
+Json sumsJson(const Sums& sums) {
+    return {{"rows", figureJson(sums.rows)},
+            {"events", figureJson(sums.events)},
+            {"event_weight", figureJson(sums.eventWeight)},
+            {"non_event_weight", figureJson(sums.nonEventWeight)},
+            {"score_sum", figureJson(sums.scoreSum)}};
+}
+
+Sums readSums(const JsonField& json) {
+    const Sums sums{static_cast<double>(json.at("rows").whole()), static_cast<double>(json.at("events").whole()),
+                    json.at("event_weight").number(), json.at("non_event_weight").number(),
+                    json.at("score_sum").number()};
+    const auto fits = [](double count, double weight) { return count > 0 ? weight > 0 : count == 0 && weight == 0; };
+    if (!fits(sums.events, sums.eventWeight) || !fits(sums.nonEvents(), sums.nonEventWeight) || sums.scoreSum < 0) {
+        throw InputError(json.path() + " holds sums that no rows could have.");
+    }
+    return sums;
+}
+
+template <typename List>
+Json sumsListJson(const List& list) {
+    Json json = Json::array();
+    for (const Sums& sums : list) {
+        json.push_back(sumsJson(sums));
+    }
+    return json;
+}
+
+std::vector<Sums> readSumsList(const JsonField& json, std::size_t size) {
+    std::vector<Sums> list;
+    std::ranges::transform(json.items(), std::back_inserter(list), readSums);
+    if (list.size() != size) {
+        json.mustBe("a list of " + std::to_string(size));
+    }
+    return list;
+}
+
+/// Changing this changes every report id, and so fails every contract already signed.
+Json gateInputsJson(const Report& report) {
+    const RowChecks& checks = report.checks;
+    std::vector<Sums> bins;
+    std::ranges::transform(report.bins, std::back_inserter(bins), &Bin::sums);
+    return {{"all", sumsJson(report.all)},
+            {"held", sumsJson(report.held)},
+            {"bins", sumsListJson(bins)},
+            {"tenths", sumsListJson(report.tenths)},
+            {"ranges", sumsListJson(report.ranges)},
+            {"weight_spread", figuresJson({report.spread.events, report.spread.nonEvents})},
+            {"brier", figureJson(report.metrics.brier.value)},
+            {"repeated_ids", figureJson(checks.repeatedIds.value_or(kUndefined))},
+            {"repeated_entities", figureJson(checks.repeatedEntities.value_or(kUndefined))},
+            {"below_resolution", figureJson(checks.belowResolution)},
+            {"first_date", checks.dates ? Json(toText(checks.dates->from)) : Json()},
+            {"last_date", checks.dates ? Json(toText(checks.dates->to)) : Json()},
+            {"outside_window", figureJson(checks.outsideWindow)}};
+}
+
+RowChecks readChecks(const JsonField& inputs) {
+    RowChecks checks;
+    if (const auto ids = inputs.find("repeated_ids")) {
+        checks.repeatedIds = ids->whole();
+    }
+    if (const auto entities = inputs.find("repeated_entities")) {
+        checks.repeatedEntities = entities->whole();
+    }
+    if (inputs.find("first_date")) {
+        checks.dates = {parseDay(inputs.at("first_date").text(), "first_date"),
+                        parseDay(inputs.at("last_date").text(), "last_date")};
+    }
+    checks.belowResolution = static_cast<double>(inputs.at("below_resolution").whole());
+    checks.outsideWindow = static_cast<double>(inputs.at("outside_window").whole());
+    return checks;
+}
+
+Json binJson(const Bin& bin) {
+    return {{"lower", figureJson(bin.lower)},
+            {"upper", figureJson(bin.upper)},
+            {"count", figureJson(bin.sums.rows)},
+            {"events", figureJson(bin.sums.events)},
+            {"mean_score", figureJson(bin.sums.meanScore())},
+            {"event_rate", figureJson(bin.sums.eventRate())},
+            {"gap", figureJson(bin.sums.gap())},
+            {"interval", bin.sums.rows > 0 ? figuresJson({bin.interval.low, bin.interval.high}) : Json()},
+            {"status", kBinStatusNames(bin.status)}};
+}
+
+Json policyJson(const Report& report, const Rule& rule, const CostTable& costs) {
+    Json actions = Json::array();
+    for (std::size_t i = 0; i < costs.actions.size(); ++i) {
+        actions.push_back({{"name", costs.actions[i].name},
+                           {"count", figureJson(report.ranges[i].rows)},
+                           {"events", figureJson(report.ranges[i].events)},
+                           {"cost", figureJson(costs.actions[i].price.of(report.ranges[i]))}});
+    }
+    const auto orNull = [](double threshold) { return std::isinf(threshold) ? kUndefined : threshold; };
+    std::vector<double> minimumThresholds;
+    std::ranges::transform(report.minimum.thresholds, std::back_inserter(minimumThresholds), orNull);
+    Json json{{"source", kSourceNames(rule.source)},
+              {"thresholds", figuresJson(rule.thresholds)},
+              {"cost_model_thresholds", figuresJson(costs.thresholds())},
+              {"never_cheapest", costs.neverCheapest()},
+              {"actions", actions},
+              {"held", figureJson(report.held.rows)},
+              {"held_cost", figureJson(costs.holdPrice().of(report.held))},
+              {"total_cost", figureJson(report.totalCost(costs))},
+              {"cost_model_cost", figureJson(report.costOf(report.costModelRanges, costs))},
+              {"min_cost", figureJson(report.minimumCost(costs))},
+              {"min_thresholds", figuresJson(minimumThresholds)},
+              {"avoidable_cost", figureJson(report.avoidableCost(costs))}};
+    if (costs.actions.size() == 2) {
+        json["tp"] = figureJson(report.ranges[1].events);
+        json["fp"] = figureJson(report.ranges[1].nonEvents());
+        json["fn"] = figureJson(report.ranges[0].events);
+        json["tn"] = figureJson(report.ranges[0].nonEvents());
+        json["min_threshold"] = figureJson(minimumThresholds[0]);
+    }
+    json["cost_model_ranges"] = sumsListJson(report.costModelRanges);
+    json["min_ranges"] = sumsListJson(report.minimum.actions);
+    return json;
+}
+
+void readPolicy(const JsonField& json, const CostTable& costs, Report& report) {
+    report.costModelRanges = readSumsList(json.at("cost_model_ranges"), costs.actions.size());
+    report.minimum.actions = readSumsList(json.at("min_ranges"), costs.actions.size());
+    for (const JsonField& threshold : json.at("min_thresholds").items()) {
+        report.minimum.thresholds.push_back(threshold.value().is_null() ? kInfinity : threshold.number());
+    }
+    if (report.minimum.thresholds.size() + 1 != costs.actions.size() || report.ranges.size() != costs.actions.size()) {
+        throw InputError("The thresholds do not fit the actions.");
+    }
+}
+
+Json qualificationJson(const Qualification& qualification) {
+    Json failures = Json::array();
+    for (const Failure& failure : qualification.failures) {
+        failures.push_back({{"gate", kGateNames(failure.gate)}, {"message", failure.message()}});
+    }
+    std::vector<std::string> unchecked;
+    std::ranges::transform(qualification.unchecked, std::back_inserter(unchecked), kGateNames);
+    return {{"qualified", qualification.qualified()}, {"failures", failures}, {"unchecked", unchecked}};
+}
+
+} // namespace
+
+Json reportJson(const Report& report, const Terms& resolved, const Qualification& qualification) {
+    Json metrics;
+    Json reasons = Json::object();
+    for (const MetricField& field : kMetricFields) {
+        const Figure& figure = report.metrics.*field.figure;
+        metrics[std::string(field.key)] = figureJson(figure.value);
+        if (std::isnan(figure.value)) {
+            reasons[std::string(field.key)] = figure.whyUndefined;
+        }
+    }
+    Json bins = Json::array();
+    std::ranges::transform(report.bins, std::back_inserter(bins), binJson);
+    return {{"rows", figureJson(report.all.rows)},
+            {"events", figureJson(report.all.events)},
+            {"metrics", metrics},
+            {"undefined_metrics", reasons},
+            {"bins", bins},
+            {"policy", resolved.costs ? policyJson(report, resolved.rule, *resolved.costs) : Json()},
+            {"qualification", qualificationJson(qualification)},
+            {"gate_inputs", gateInputsJson(report)}};
+}
+
+Report readReport(const JsonField& field, const Terms& resolved) {
+    const JsonField inputs = field.at("gate_inputs");
+    Report report;
+    for (const MetricField& metric : kMetricFields) {
+        Figure& figure = report.metrics.*metric.figure;
+        figure.value = field.at("metrics").figureAt(metric.key);
+        figure.whyUndefined = field.at("undefined_metrics").textAt(metric.key);
+    }
+    report.metrics.brier = inputs.at("brier").number();
+    report.all = readSums(inputs.at("all"));
+    report.held = readSums(inputs.at("held"));
+    std::ranges::copy(readSumsList(inputs.at("tenths"), report.tenths.size()), report.tenths.begin());
+    report.ranges = readSumsList(inputs.at("ranges"), resolved.rule.thresholds.size() + 1);
+    const std::vector<double> spread = inputs.at("weight_spread").numbers();
+    if (spread.size() != 2 || std::ranges::min(spread) <= 0) {
+        inputs.at("weight_spread").mustBe("two positive numbers");
+    }
+    report.spread = {spread[0], spread[1]};
+    report.checks = readChecks(inputs);
+    report.setBins(readSumsList(inputs.at("bins"), resolved.bins.count), resolved);
+    if (resolved.costs) {
+        readPolicy(field.at("policy"), *resolved.costs, report);
+    }
+    return report;
+}
+
+std::string reportId(const std::string& evidenceId, const Terms& resolved, const Report& report) {
+    return idOfJson({{"evidence_id", evidenceId},
+                     {"terms", termsJson(resolved, TermsForm::Resolved)},
+                     {"gate_inputs", gateInputsJson(report)}});
+}
+
+} // namespace calibrant

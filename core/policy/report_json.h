@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/json.h"
+#include "policy/gates.h"
+
+namespace calibrant {
+
+/// The figures of a cohort or a group, as `report --json` and contracts hold them.
+Json reportJson(const Report& report, const Terms& resolved, const Qualification& qualification);
+
+/// Reads back the measured figures, and derives the rest anew.
+Report readReport(const JsonField& field, const Terms& resolved);
+
+/// Covers the evidence id, the terms and the figures that the gates read.
+std::string reportId(const std::string& evidenceId, const Terms& resolved, const Report& report);
+
+} // namespace calibrant

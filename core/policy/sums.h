@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/numbers.h"
+
+namespace calibrant {
+
+/// All that the rules need to know of a set of rows. Rows and events are counts, and so support; the rest is weighted.
+struct Sums {
+    double rows = 0;
+    double events = 0;
+    double eventWeight = 0;
+    double nonEventWeight = 0;
+    double scoreSum = 0;
+
+    [[nodiscard]] double nonEvents() const { return rows - events; }
+    [[nodiscard]] double weight() const { return eventWeight + nonEventWeight; }
+    [[nodiscard]] double eventRate() const { return rows > 0 ? eventWeight / weight() : kUndefined; }
+    [[nodiscard]] double meanScore() const { return rows > 0 ? std::min(1.0, scoreSum / weight()) : kUndefined; }
+    [[nodiscard]] double gap() const {
+        return nearlyEqual(meanScore(), eventRate()) ? 0 : std::abs(meanScore() - eventRate());
+    }
+
+    Sums& operator+=(const Sums& other) {
+        rows += other.rows;
+        events += other.events;
+        eventWeight += other.eventWeight;
+        nonEventWeight += other.nonEventWeight;
+        scoreSum += other.scoreSum;
+        return *this;
+    }
+    bool operator==(const Sums&) const = default;
+};
+
+/// Σw²/Σw over a cohort's events and over its non-events. Both are 1 without weights.
+struct WeightSpread {
+    double events = 1;
+    double nonEvents = 1;
+
+    /// How many unweighted rows would know a rate near `rate` as well as these rows do.
+    [[nodiscard]] double effectiveCount(const Sums& sums, double rate) const {
+        return sums.weight() / ((1 - rate) * events + rate * nonEvents);
+    }
+    bool operator==(const WeightSpread&) const = default;
+};
+
+} // namespace calibrant

@@ -1,0 +1,225 @@
+#include "policy/terms_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include <span>
+
+namespace calibrant {
+namespace {
+
+constexpr const char* kConventions = "calibrant/metrics/1";
+
+template <typename Fields>
+std::vector<std::string_view> keysOf(const Fields& fields, std::vector<std::string_view> others = {}) {
+    for (const auto& field : fields) {
+        others.push_back(field.key);
+    }
+    return others;
+}
+
+Json textsJson(const FieldTexts& texts, std::span<const TermField> fields) {
+    Json json = Json::object();
+    for (const TermField& field : fields) {
+        const auto found = texts.find(field.key);
+        if (found != texts.end() || field.required) {
+            json[std::string(field.key)] = found == texts.end() ? "" : found->second;
+        }
+    }
+    return json;
+}
+
+FieldTexts readTexts(const JsonField& json, std::span<const TermField> fields) {
+    FieldTexts texts;
+    for (const TermField& field : fields) {
+        if (const std::string text = json.textAt(field.key); !trimmed(text).empty()) {
+            texts.emplace(field.key, text);
+        }
+    }
+    return texts;
+}
+
+Json scopeJson(const Scope& scope) {
+    Json json = textsJson(scope.names, kScopeFields);
+    json["horizon_days"] = scope.horizonDays ? Json(*scope.horizonDays) : Json();
+    json["window"] =
+        scope.window ? Json{{"from", toText(scope.window->from)}, {"to", toText(scope.window->to)}} : Json();
+    return json;
+}
+
+Scope readScope(const JsonField& json) {
+    json.allowOnly(keysOf(kScopeFields, {"horizon_days", "window"}));
+    Scope scope;
+    scope.names = readTexts(json, kScopeFields);
+    if (const auto horizon = json.find("horizon_days")) {
+        scope.horizonDays = horizon->whole();
+    }
+    if (const auto window = json.find("window")) {
+        window->allowOnly({"from", "to"});
+        const auto day = [&](const char* key) { return parseDay(window->at(key).text(), window->at(key).path()); };
+        scope.window = {day("from"), day("to")};
+    }
+    return scope;
+}
+
+Json priceJson(const Price& price, Json json = Json::object()) {
+    json["if_event"] = figureJson(price.ifEvent);
+    json["if_no_event"] = figureJson(price.ifNoEvent);
+    return json;
+}
+
+Price readPrice(const JsonField& json) {
+    return {json.at("if_event").number(), json.at("if_no_event").number()};
+}
+
+Json costsJson(const CostTable& costs) {
+    Json actions = Json::array();
+    for (const Action& action : costs.actions) {
+        actions.push_back(priceJson(action.price, {{"name", action.name}}));
+    }
+    return {{"version", costs.version},
+            {"unit", costs.unit},
+            {"actions", actions},
+            {"hold", costs.hold ? priceJson(*costs.hold) : Json()}};
+}
+
+CostTable readCosts(const JsonField& json) {
+    json.allowOnly({"version", "unit", "actions", "hold"});
+    CostTable costs{json.textAt("version"), json.textAt("unit"), {}, {}};
+    for (const JsonField& action : json.at("actions").items()) {
+        action.allowOnly({"name", "if_event", "if_no_event"});
+        costs.actions.push_back({action.at("name").text(), readPrice(action)});
+    }
+    if (const auto hold = json.find("hold")) {
+        hold->allowOnly({"if_event", "if_no_event"});
+        costs.hold = readPrice(*hold);
+    }
+    return costs;
+}
+
+Json ruleJson(const Rule& rule, TermsForm form) {
+    Json json{{"source", kSourceNames(rule.source)}, {"tie", kTieNames(rule.tie)}};
+    if (rule.isChosen() || form == TermsForm::Resolved) {
+        json["thresholds"] = figuresJson(rule.thresholds);
+    }
+    if (rule.isChosen() || !rule.reason.empty()) {
+        json["reason"] = rule.reason;
+    }
+    return json;
+}
+
+Rule readRule(const JsonField& json, TermsForm form) {
+    json.allowOnly({"source", "tie", "thresholds", "reason"});
+    Rule rule;
+    rule.source = kSourceNames.parse(json.textAt("source", "cost-model"), json.path() + ".source");
+    rule.tie = kTieNames.parse(json.textAt("tie", "upper"), json.path() + ".tie");
+    rule.reason = json.textAt("reason");
+    if (const auto thresholds = json.find("thresholds")) {
+        rule.thresholds = thresholds->numbers();
+    }
+    if (form == TermsForm::Study && !rule.isChosen() && !rule.thresholds.empty()) {
+        throw InputError("The source " + kSourceNames(rule.source) + " derives its thresholds. Remove " + json.path() +
+                         ".thresholds, or set the source to regulatory, experiment or override.");
+    }
+    return rule;
+}
+
+Gates readGates(const JsonField& json) {
+    json.allowOnly(keysOf(kGateLimits));
+    Gates gates;
+    for (const GateLimit& limit : kGateLimits) {
+        if (const auto value = json.find(limit.key)) {
+            gates.*limit.value = value->number();
+        }
+    }
+    return gates;
+}
+
+Numeric readNumeric(const JsonField& json) {
+    json.allowOnly({"resolution", "tie_tolerance", "below_resolution"});
+    Numeric numeric;
+    if (const auto resolution = json.find("resolution")) {
+        numeric.resolution = resolution->number();
+    }
+    const auto tolerance = json.find("tie_tolerance");
+    numeric.tieTolerance = tolerance ? tolerance->number() : std::min(numeric.tieTolerance, numeric.resolution);
+    numeric.belowResolution =
+        kBelowResolutionNames.parse(json.textAt("below_resolution", "hold"), json.path() + ".below_resolution");
+    return numeric;
+}
+
+} // namespace
+
+Json termsJson(const Terms& terms, TermsForm form) {
+    Json gates;
+    for (const GateLimit& limit : kGateLimits) {
+        gates[std::string(limit.key)] = figureJson(terms.gates.*limit.value);
+    }
+    Json json{{"policy", terms.policy},
+              {"scope", scopeJson(terms.scope)},
+              {"owners", textsJson(terms.owners, kOwnerFields)},
+              {"attest", terms.attest},
+              {"notes", terms.notes},
+              {"bins", terms.bins.edges.empty() ? Json(terms.bins.text()) : figuresJson(terms.bins.edges)},
+              {"held_bins", terms.heldBins},
+              {"gates", gates},
+              {"costs", terms.costs ? costsJson(*terms.costs) : Json()},
+              {"rule", ruleJson(terms.rule, form)},
+              {"numeric",
+               {{"resolution", terms.numeric.resolution},
+                {"tie_tolerance", figureJson(terms.numeric.tieTolerance)},
+                {"below_resolution", kBelowResolutionNames(terms.numeric.belowResolution)}}}};
+    if (form == TermsForm::Resolved) {
+        json["conventions"] = kConventions;
+    }
+    return json;
+}
+
+Terms readTerms(const JsonField& field, TermsForm form) {
+    std::vector<std::string_view> keys{"policy",    "scope", "owners", "attest", "notes",  "bins",
+                                       "held_bins", "gates", "costs",  "rule",   "numeric"};
+    if (form == TermsForm::Resolved) {
+        keys.emplace_back("conventions");
+        if (field.at("conventions").text() != kConventions) {
+            field.at("conventions").mustBe(kConventions);
+        }
+    }
+    field.allowOnly(keys);
+    Terms terms;
+    terms.policy = field.textAt("policy");
+    terms.notes = field.textAt("notes");
+    if (const auto scope = field.find("scope")) {
+        terms.scope = readScope(*scope);
+    }
+    if (const auto owners = field.find("owners")) {
+        owners->allowOnly(keysOf(kOwnerFields));
+        terms.owners = readTexts(*owners, kOwnerFields);
+    }
+    if (const auto attest = field.find("attest")) {
+        const std::vector<std::string> names = attest->texts();
+        terms.attest = {names.begin(), names.end()};
+    }
+    if (const auto bins = field.find("bins")) {
+        terms.bins = bins->value().is_array() ? BinScheme::ofEdges(bins->numbers()) : BinScheme::parse(bins->text());
+    }
+    if (const auto held = field.find("held_bins")) {
+        for (const JsonField& index : held->items()) {
+            terms.heldBins.insert(static_cast<std::size_t>(index.whole()));
+        }
+    }
+    if (const auto gates = field.find("gates")) {
+        terms.gates = readGates(*gates);
+    }
+    if (const auto costs = field.find("costs")) {
+        terms.costs = readCosts(*costs);
+    }
+    if (const auto rule = field.find("rule")) {
+        terms.rule = readRule(*rule, form);
+    }
+    if (const auto numeric = field.find("numeric")) {
+        terms.numeric = readNumeric(*numeric);
+    }
+    terms.check();
+    return terms;
+}
+
+} // namespace calibrant
