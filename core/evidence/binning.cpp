@@ -1,0 +1,131 @@
+#include "evidence/binning.h"
+
+#include "base/format.h"
+
+namespace calibrant {
+namespace {
+
+constexpr double kMostAutoBins = 20;
+
+std::vector<double> uniformEdges(std::size_t count) {
+    std::vector<double> edges;
+    for (std::size_t k = 0; k <= count; ++k) {
+        edges.push_back(static_cast<double>(k) / static_cast<double>(count));
+    }
+    return edges;
+}
+
+std::vector<double> quantileEdges(const Tally& tally, std::size_t count) {
+    std::vector<double> edges;
+    const auto rows = static_cast<std::uint64_t>(tally.total().rows);
+    for (std::size_t k = 0; k < count; ++k) {
+        const std::uint64_t position = k * rows / count;
+        const double score = tally.scoreOfRow(static_cast<double>(position));
+        if (edges.empty() || score > edges.back()) {
+            edges.push_back(score);
+        }
+    }
+    edges.push_back(tally.score(tally.size() - 1));
+    return edges;
+}
+
+/// The number with the fewest digits that is above `below` and at most `score`: it cuts the rows as `score` does,
+/// reads better, and gives away no row's score.
+double roundestCut(double below, double score) {
+    for (int digits = 1; digits < 17; ++digits) {
+        const double cut = format::significant((below + score) / 2, digits);
+        if (cut > below && cut <= score) {
+            return cut;
+        }
+    }
+    return score;
+}
+
+class AutoBinner {
+public:
+    AutoBinner(const Population& population, const Gates& gates)
+        : population_(population), tally_(population.tally), gates_(gates) {}
+
+    void run(Terms& terms) {
+        // Stretches of tenths that all have rows, or all have none.
+        const std::vector<double> tenths = uniformEdges(10);
+        const auto start = [&](std::size_t k) { return k == 10 ? tally_.size() : tally_.firstAtLeast(tenths[k]); };
+        std::vector<std::size_t> bounds{0};
+        double populated = start(1) > 0 ? 1 : 0;
+        for (std::size_t k = 1; k < 10; ++k) {
+            const bool hasRows = start(k + 1) > start(k);
+            if (hasRows != (start(k) > start(k - 1))) {
+                bounds.push_back(k);
+                populated += hasRows ? 1 : 0;
+            }
+        }
+        bounds.push_back(10);
+        fewestRows_ = std::max(gates_.minSupport, std::ceil(tally_.total().rows / (kMostAutoBins + 1 - populated)));
+
+        for (std::size_t i = 0; i + 1 < bounds.size(); ++i) {
+            const Span stretch{start(bounds[i]), start(bounds[i + 1])};
+            if (tally_.sum(stretch).rows >= gates_.minSupport) {
+                edges_.push_back(tenths[bounds[i]]);
+                divide(stretch);
+            } else if (held_.empty() || *held_.rbegin() + 1 != edges_.size()) {
+                held_.insert(edges_.size());
+                edges_.push_back(tenths[bounds[i]]);
+            }
+        }
+        edges_.push_back(1);
+        terms.bins = BinScheme::ofEdges(edges_);
+        terms.heldBins.merge(held_);
+    }
+
+private:
+    /// Uses the mean score for the rate, so that outcomes play no part.
+    [[nodiscard]] bool isLargeEnough(Span span) const {
+        const Sums sums = tally_.sum(span);
+        const double rate = sums.meanScore();
+        return sums.rows >= fewestRows_ &&
+               9 * rate * (1 - rate) <= gates_.maxGap * gates_.maxGap * population_.spread.effectiveCount(sums, rate);
+    }
+
+    void divide(Span rest) {
+        while (true) {
+            const auto upTo = [&](double score) {
+                return Span{rest.begin, std::min(rest.end, tally_.firstAbove(score))};
+            };
+            const std::size_t last = tally_.firstWhere([&](double score) { return isLargeEnough(upTo(score)); });
+            const std::size_t next = last < rest.end ? upTo(tally_.score(last)).end : rest.end;
+            if (!isLargeEnough({next, rest.end})) {
+                return;
+            }
+            edges_.push_back(roundestCut(tally_.score(next - 1), tally_.score(next)));
+            rest.begin = next;
+        }
+    }
+
+    const Population& population_;
+    const Tally& tally_;
+    const Gates& gates_;
+    double fewestRows_ = 0;
+    std::vector<double> edges_;
+    std::set<std::size_t> held_;
+};
+
+} // namespace
+
+Terms withEdges(Terms terms, const Population& population) {
+    switch (terms.bins.kind) {
+    case BinScheme::Kind::Uniform: terms.bins = BinScheme::ofEdges(uniformEdges(terms.bins.count)); break;
+    case BinScheme::Kind::Quantile:
+        terms.bins = BinScheme::ofEdges(quantileEdges(population.tally, terms.bins.count));
+        break;
+    case BinScheme::Kind::Auto: AutoBinner(population, terms.gates).run(terms); break;
+    case BinScheme::Kind::Edges: break;
+    }
+    if (!terms.heldBins.empty() && *terms.heldBins.rbegin() >= terms.bins.count) {
+        throw InputError("Bin " + std::to_string(*terms.heldBins.rbegin()) +
+                         " cannot be held: the bins are numbered from 0 to " + std::to_string(terms.bins.count - 1) +
+                         ".");
+    }
+    return terms;
+}
+
+} // namespace calibrant

@@ -1,0 +1,78 @@
+#include "evidence/cohort.h"
+
+#include "base/format.h"
+
+namespace calibrant {
+
+void TextColumn::shrink() {
+    bytes_.shrink_to_fit();
+    ends_.shrink_to_fit();
+}
+
+RowChunk RowChunk::rowsWhere(const std::function<bool(std::size_t)>& keep) const {
+    std::vector<std::size_t> rows;
+    for (std::size_t row = 0; row < size(); ++row) {
+        if (keep(row)) {
+            rows.push_back(row);
+        }
+    }
+    const auto values = [&]<typename T>(const std::vector<T>& column) {
+        std::vector<T> kept(column.empty() ? 0 : rows.size());
+        for (std::size_t i = 0; i < kept.size(); ++i) {
+            kept[i] = column[rows[i]];
+        }
+        return kept;
+    };
+    const auto texts = [&](const TextColumn& column) {
+        TextColumn kept;
+        for (std::size_t i = 0; column.size() > 0 && i < rows.size(); ++i) {
+            kept.append(column[rows[i]]);
+            kept.endText();
+        }
+        kept.shrink();
+        return kept;
+    };
+    return {values(scores), values(outcomes), values(lines), values(weights), values(counts),
+            values(days),   values(groups),   texts(ids),    texts(entities)};
+}
+
+std::size_t Cohort::size() const {
+    std::size_t rows = 0;
+    for (const RowChunk& chunk : chunks) {
+        rows += chunk.size();
+    }
+    return rows;
+}
+
+void Cohort::requireUsable() const {
+    const auto fail = [&](const InputError& error) { throw inFile(source.path, error); };
+    if (inference.question) {
+        fail(inference.question->error);
+    }
+    if (!findings.badRows.empty() && (!source.reading.skipInvalid || size() == 0)) {
+        fail(size() == 0
+                 ? InputError(findings.describeBadRows() + "\nNo good row is left.",
+                              "Check --score, --label and --scale.")
+                 : InputError(findings.describeBadRows(), "Mend the file, or leave bad rows out with --skip-invalid."));
+    }
+    if (size() == 0) {
+        fail(InputError(findings.filteredOut > 0
+                            ? "The filters leave none of its " +
+                                  format::counted(static_cast<double>(findings.filteredOut), "row") + "."
+                            : "There are no rows under the header, or none with a weight or count above 0."));
+    }
+}
+
+std::string fileNameOf(const std::string& path) {
+    if (path == "-") {
+        return "standard input";
+    }
+    const std::string file = path.substr(0, path.find_last_not_of('/') + 1);
+    return file.substr(file.find_last_of('/') + 1);
+}
+
+InputError inFile(const std::string& path, const InputError& error) {
+    return InputError(printable(fileNameOf(path)) + ": " + error.what(), error.optionHint());
+}
+
+} // namespace calibrant

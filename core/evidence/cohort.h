@@ -1,0 +1,82 @@
+#pragma once
+
+#include "evidence/conventions.h"
+
+#include <functional>
+
+namespace calibrant {
+
+/// Many short texts in one block of memory.
+class TextColumn {
+public:
+    void append(std::string_view part) { bytes_ += part; }
+    void endText() { ends_.push_back(static_cast<std::uint32_t>(bytes_.size())); }
+    void shrink();
+
+    [[nodiscard]] std::size_t size() const { return ends_.size(); }
+    std::string_view operator[](std::size_t index) const {
+        const std::uint32_t start = index == 0 ? 0 : ends_[index - 1];
+        return {bytes_.data() + start, ends_[index] - start};
+    }
+
+private:
+    std::string bytes_;
+    std::vector<std::uint32_t> ends_;
+};
+
+/// Some thousands of rows, column by column. A column that the cohort lacks is empty. A grouped row of the file is
+/// two rows here: its events and its non-events, each with a count.
+struct RowChunk {
+    std::vector<double> scores;
+    std::vector<std::uint8_t> outcomes;
+    std::vector<std::uint32_t> lines;
+    std::vector<double> weights;
+    std::vector<double> counts;
+    std::vector<Day> days;
+    /// Indices into Cohort::groupNames.
+    std::vector<std::uint16_t> groups;
+    TextColumn ids;
+    TextColumn entities;
+
+    [[nodiscard]] std::size_t size() const { return scores.size(); }
+    [[nodiscard]] double count(std::size_t row) const { return counts.empty() ? 1 : counts[row]; }
+    [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
+    [[nodiscard]] RowChunk rowsWhere(const std::function<bool(std::size_t)>& keep) const;
+};
+
+struct RowRef {
+    std::uint32_t chunk = 0;
+    std::uint32_t row = 0;
+    auto operator<=>(const RowRef&) const = default;
+};
+
+struct CohortSource {
+    std::string path;
+    Reading reading;
+    bool operator==(const CohortSource&) const = default;
+};
+
+/// The good rows of a table, in the file's order, and an account of the others.
+struct Cohort {
+    /// With the columns as the file spells them, those found by their names included.
+    CohortSource source;
+    std::vector<std::string> columns;
+    std::vector<RowChunk> chunks;
+    std::vector<std::string> groupNames;
+    Findings findings;
+    Inference inference;
+    std::string fileSha256;
+
+    [[nodiscard]] std::size_t size() const;
+
+    /// Throws InputError if a question is open, there are bad rows that may not be skipped, or no row is left.
+    void requireUsable() const;
+};
+
+/// The file's name without its folders, for messages, titles and contracts.
+std::string fileNameOf(const std::string& path);
+
+/// `error`, led by the name of the file that it is about.
+InputError inFile(const std::string& path, const InputError& error);
+
+} // namespace calibrant

@@ -1,0 +1,116 @@
+#include "evidence/columns.h"
+
+#include "table/cells.h"
+
+#include <algorithm>
+
+namespace calibrant {
+namespace {
+
+std::vector<std::string_view> usualNames(Role role) {
+    switch (role) {
+    case Role::Score:
+        return split(
+            "score scores probability probabilities prob probs proba p y_prob y_proba y_score y_pred_proba y_pred_prob "
+            "pred_prob pred_proba predicted_probability predicted_prob risk risk_score model_score p_hat phat "
+            "prediction pred y_pred forecast",
+            ' ');
+    case Role::Label:
+        return split("label labels outcome y y_true target event actual observed obs truth ground_truth true_label",
+                     ' ');
+    case Role::Id: return split("id case_id row_id observation_id record_id uuid", ' ');
+    case Role::Time: return split("date time timestamp datetime day scored_at created_at event_date", ' ');
+    }
+    return {};
+}
+
+std::string theOneFor(Role role, const std::vector<std::string>& columns, const std::string& what) {
+    const std::vector<std::string> found = columnsNamedFor(role, columns);
+    if (found.size() == 1) {
+        return found[0];
+    }
+    throw InputError(found.empty() ? "No column has a usual name for the " + what + ". The columns are " +
+                                         quotedList(columns) + "."
+                                   : "More than one column could be the " + what + ": " + quotedList(found) + ".",
+                     "Choose one with --" + what + ".");
+}
+
+void checkCombination(const Reading& reading) {
+    if (reading.count.empty() != reading.events.empty()) {
+        throw InputError("Grouped rows need both a column of counts and a column of events.",
+                         "Give --count and --events.");
+    }
+    const bool namesIds = !reading.id.empty() && reading.id[0] != kNoId;
+    if (!reading.count.empty() && (!reading.label.empty() || namesIds || !reading.entity.empty())) {
+        throw InputError("A grouped row stands for many cases, so it has no label, id or entity of its own.");
+    }
+    if (reading.onePerEntity && reading.entity.empty()) {
+        throw InputError("Keeping one row of each entity needs a column of entities.", "Name it with --entity.");
+    }
+}
+
+} // namespace
+
+std::vector<std::string> columnsNamedFor(Role role, const std::vector<std::string>& columns) {
+    const std::vector<std::string_view> names = usualNames(role);
+    std::vector<std::string> found;
+    std::ranges::copy_if(columns, std::back_inserter(found),
+                         [&](const std::string& column) { return std::ranges::count(names, columnKey(column)) > 0; });
+    return found;
+}
+
+std::vector<std::string> expectedNames(const Reading& reading) {
+    std::vector<std::string> names = reading.id;
+    names.insert(names.end(), {reading.score, reading.label, reading.count, reading.events, reading.time});
+    for (const Role role : {Role::Score, Role::Label, Role::Id}) {
+        std::ranges::transform(usualNames(role), std::back_inserter(names),
+                               [](auto name) { return std::string(name); });
+    }
+    std::erase(names, "");
+    return names;
+}
+
+std::size_t columnIndex(const std::vector<std::string>& columns, const std::string& name) {
+    const bool hasExact = std::ranges::count(columns, name) > 0;
+    const auto fits = [&, key = columnKey(name)](const std::string& column) {
+        return hasExact ? column == name : columnKey(column) == key;
+    };
+    const auto count = std::ranges::count_if(columns, fits);
+    if (count != 1) {
+        throw InputError(count == 0
+                             ? "There is no column " + inQuotes(name) + ". The columns are " + quotedList(columns) + "."
+                             : "More than one column is named " + inQuotes(name) + ". Rename one.");
+    }
+    return std::ranges::find_if(columns, fits) - columns.begin();
+}
+
+Reading resolveColumns(Reading reading, const std::vector<std::string>& columns) {
+    checkCombination(reading);
+    const bool isGrouped = !reading.count.empty();
+    if (reading.score.empty()) {
+        reading.score = theOneFor(Role::Score, columns, "score");
+    }
+    if (reading.label.empty() && !isGrouped) {
+        reading.label = theOneFor(Role::Label, columns, "label");
+    }
+    if (reading.id.empty()) {
+        const std::vector<std::string> found = columnsNamedFor(Role::Id, columns);
+        reading.id = {found.size() == 1 && !isGrouped ? found[0] : std::string(kNoId)};
+    }
+    std::vector<std::string*> names{&reading.score,  &reading.label, &reading.entity, &reading.time,
+                                    &reading.weight, &reading.count, &reading.events, &reading.by};
+    if (reading.id != std::vector{std::string(kNoId)}) {
+        std::ranges::transform(reading.id, std::back_inserter(names), [](std::string& name) { return &name; });
+    }
+    for (std::string* name : names) {
+        if (!name->empty()) {
+            *name = columns[columnIndex(columns, *name)];
+        }
+    }
+    if (reading.score == reading.label) {
+        throw InputError("The column " + inQuotes(reading.score) + " cannot be both the score and the outcome.");
+    }
+    return reading;
+}
+
+} // namespace calibrant

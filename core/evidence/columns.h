@@ -1,0 +1,21 @@
+#pragma once
+
+#include "policy/reading.h"
+
+namespace calibrant {
+
+enum class Role : std::uint8_t { Score, Label, Id, Time };
+
+/// The columns that have one of a role's usual names.
+std::vector<std::string> columnsNamedFor(Role role, const std::vector<std::string>& columns);
+
+/// Every name that may mark the header row.
+std::vector<std::string> expectedNames(const Reading& reading);
+
+/// The column with this name: exactly, or else but for case and punctuation. Throws if there is not exactly one.
+std::size_t columnIndex(const std::vector<std::string>& columns, const std::string& name);
+
+/// `reading` with each column as the file spells it, and with score, label and id found where they were not named.
+Reading resolveColumns(Reading reading, const std::vector<std::string>& columns);
+
+} // namespace calibrant

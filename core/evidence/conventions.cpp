@@ -1,0 +1,140 @@
+#include "evidence/conventions.h"
+
+#include "base/format.h"
+
+#include <algorithm>
+
+namespace calibrant {
+namespace {
+
+struct LabelPair {
+    const char* positive;
+    const char* negative;
+};
+constexpr std::array<LabelPair, 5> kPlainPairs{{{"1", "0"}, {"1", "-1"}, {"true", "false"}, {"yes", "no"}, {"t", "f"}}};
+
+class LabelJudge {
+public:
+    LabelJudge(const Findings& findings, const Reading& reading) : reading_(reading) {
+        for (const LabelCount& label : findings.labelsByCount()) {
+            if (!isMissing(label.spelling) ||
+                labelKey(label.spelling) == labelKey(reading.negative.empty() ? "0" : reading.negative)) {
+                values_.push_back(label);
+                counts_[labelKey(label.spelling)] = label.count;
+            }
+        }
+    }
+
+    std::optional<Question> settle(Conventions& conventions) const {
+        if (reading_.positive.empty()) {
+            return settlePlainPair(conventions);
+        }
+        conventions.positive = labelKey(reading_.positive);
+        if (countOf(conventions.positive) == 0 && (counts_.size() > 1 || reading_.negative.empty())) {
+            return ask("The event's label " + inQuotes(reading_.positive) + " does not occur.", "--positive");
+        }
+        if (!reading_.negative.empty()) {
+            conventions.negative = labelKey(reading_.negative);
+            return conventions.negative == conventions.positive
+                       ? ask("One label cannot mean both event and no event.", "--negative")
+                       : std::nullopt;
+        }
+        std::vector<LabelCount> others = values_;
+        std::erase_if(others,
+                      [&](const LabelCount& label) { return labelKey(label.spelling) == conventions.positive; });
+        conventions.negative = others.empty() ? "no " + conventions.positive : labelKey(others[0].spelling);
+        if (const auto partner = partnerOf(conventions.positive)) {
+            conventions.negative = *partner;
+        } else if (others.size() > 1 && others[0].count == others[1].count) {
+            return ask("Which label means that the event did not happen?", "--negative");
+        }
+        return std::nullopt;
+    }
+
+private:
+    [[nodiscard]] std::uint64_t countOf(const std::string& key) const {
+        return counts_.contains(key) ? counts_.at(key) : 0;
+    }
+
+    /// The plain pair that covers most rows. Half a pair will do only where there is no other label.
+    [[nodiscard]] std::optional<LabelPair> plainPair() const {
+        std::optional<LabelPair> best;
+        std::uint64_t mostRows = 0;
+        for (const LabelPair& pair : kPlainPairs) {
+            const std::uint64_t rows = countOf(pair.positive) + countOf(pair.negative);
+            const bool isWhole = countOf(pair.positive) > 0 && countOf(pair.negative) > 0;
+            if (rows > mostRows && (isWhole || counts_.size() == 1)) {
+                best = pair;
+                mostRows = rows;
+            }
+        }
+        return best;
+    }
+
+    [[nodiscard]] std::optional<std::string> partnerOf(const std::string& key) const {
+        const auto pair = plainPair();
+        if (!pair || (key != pair->positive && key != pair->negative)) {
+            return std::nullopt;
+        }
+        return key == pair->positive ? pair->negative : pair->positive;
+    }
+
+    std::optional<Question> settlePlainPair(Conventions& conventions) const {
+        const auto pair = reading_.negative.empty() ? plainPair() : std::nullopt;
+        if (pair) {
+            conventions.positive = pair->positive;
+            conventions.negative = pair->negative;
+        }
+        return pair || counts_.empty() ? std::nullopt : ask("Which label means that the event happened?", "--positive");
+    }
+
+    [[nodiscard]] std::optional<Question> ask(const std::string& question, const std::string& option) const {
+        std::vector<std::string> shown;
+        for (std::size_t i = 0; i < std::min<std::size_t>(values_.size(), 6); ++i) {
+            shown.push_back(inQuotes(values_[i].spelling) + " (" +
+                            format::counted(static_cast<double>(values_[i].count), "row") + ", first on line " +
+                            std::to_string(values_[i].firstLine) + ")");
+        }
+        return Question{Question::About::Labels,
+                        InputError(question + " The column " + inQuotes(reading_.label) + " holds " + join(shown) +
+                                       (values_.size() > shown.size() ? " and more." : "."),
+                                   "Name it with " + option + ".")};
+    }
+
+    const Reading& reading_;
+    std::vector<LabelCount> values_;
+    std::map<std::string, std::uint64_t> counts_;
+};
+
+std::optional<Question> settleDateOrder(const DateOrderEvidence& seen, DateOrder& order) {
+    if (order != DateOrder::Unstated) {
+        return std::nullopt;
+    }
+    if (seen.dayFirst != seen.monthFirst) {
+        order = seen.dayFirst ? DateOrder::DayFirst : DateOrder::MonthFirst;
+    } else if (seen.dayFirst || !seen.ambiguous.empty()) {
+        const std::string doubt = seen.dayFirst
+                                      ? "Some dates have the day first and others the month."
+                                      : "Dates such as " + inQuotes(seen.ambiguous) + " can be read two ways.";
+        return Question{Question::About::Dates, InputError(doubt + " Does the day or the month come first?",
+                                                           "Say so with --date-order day-first or month-first.")};
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Inference inferConventions(const Findings& findings, const Reading& reading) {
+    Inference inference;
+    inference.conventions.marks = findings.marks;
+    inference.conventions.dateOrder = reading.dateOrder;
+    inference.question = settleDateOrder(findings.dates, inference.conventions.dateOrder);
+    if (reading.count.empty()) {
+        if (auto question = LabelJudge(findings, reading).settle(inference.conventions)) {
+            inference.question = std::move(question);
+        }
+    }
+    return inference;
+}
+
+} // namespace calibrant

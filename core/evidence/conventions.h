@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/error.h"
+#include "evidence/findings.h"
+
+namespace calibrant {
+
+/// What a cell cannot say of itself, and the whole file has to.
+struct Conventions {
+    /// By labelKey().
+    std::string positive = "1";
+    std::string negative = "0";
+    DecimalMarks marks;
+    DateOrder dateOrder = DateOrder::Unstated;
+    bool operator==(const Conventions&) const = default;
+};
+
+/// Something that only the user can settle, because a wrong guess would change the result.
+struct Question {
+    enum class About : std::uint8_t { Labels, Dates };
+    About about;
+    InputError error;
+};
+
+struct Inference {
+    Conventions conventions;
+    std::optional<Question> question;
+};
+
+/// Depends on counts alone, and so not on the order of the rows.
+Inference inferConventions(const Findings& findings, const Reading& reading);
+
+} // namespace calibrant

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "table/cells.h"
+#include "table/dates.h"
+
+#include <map>
+
+namespace calibrant {
+
+/// The rows that are bad for one reason.
+struct BadRows {
+    struct Example {
+        std::uint64_t line = 0;
+        std::string value;
+    };
+    static constexpr std::size_t kExamples = 20;
+
+    /// Empty where the row as a whole is at fault.
+    std::string column;
+    /// Completes a sentence about the value: "is not a number".
+    std::string cause;
+    std::uint64_t count = 0;
+    /// The first ones in the file.
+    std::vector<Example> examples = {};
+
+    [[nodiscard]] std::string describe(const Example& example) const;
+};
+
+struct LabelCount {
+    std::string spelling;
+    std::uint64_t count = 0;
+    std::uint64_t firstLine = 0;
+};
+
+/// What reading the rows showed, apart from the rows.
+struct Findings {
+    static constexpr std::size_t kMaxLabels = 200;
+
+    std::vector<BadRows> badRows;
+    /// By labelKey().
+    std::map<std::string, LabelCount> labels;
+    DecimalMarks marks;
+    DateOrderEvidence dates;
+    std::uint64_t filteredOut = 0;
+
+    void addBadRow(std::string_view column, std::string_view cause, std::uint64_t line, std::string_view value);
+    /// `later` must be of rows further down the file.
+    void append(const Findings& later);
+
+    [[nodiscard]] std::uint64_t badRowCount() const;
+    /// The first bad row, and how many more there are.
+    [[nodiscard]] std::string describeBadRows() const;
+    /// The commonest first.
+    [[nodiscard]] std::vector<LabelCount> labelsByCount() const;
+};
+
+} // namespace calibrant

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/digest.h"
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace calibrant {
+
+class ByteSource {
+public:
+    virtual ~ByteSource() = default;
+
+    /// Appends about `size` bytes to `out`. False once there are no more.
+    virtual bool appendTo(std::string& out, std::size_t size) = 0;
+};
+
+/// A file, or standard input for `-`. It is read in blocks and never mapped, since a mapped file can change or shrink.
+class FileSource final : public ByteSource {
+public:
+    FileSource(const std::string& path, bool hashed);
+
+    bool appendTo(std::string& out, std::size_t size) override;
+
+    /// The first bytes, which are still to be read.
+    [[nodiscard]] std::string_view head() const { return head_; }
+    [[nodiscard]] double fractionRead() const;
+
+    /// In hex, over the very bytes that were handed out and any that remain. Empty if not `hashed`.
+    std::string finishSha256();
+
+private:
+    void readInto(std::string& out, std::size_t size);
+
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+    std::optional<Sha256> hash_;
+    std::string head_;
+    bool headTaken_ = false;
+    std::uint64_t size_ = 0;
+    std::uint64_t position_ = 0;
+};
+
+/// The text of `file`, unpacked if it is gzip, as UTF-8. Without `encoding`, a byte-order mark decides.
+std::unique_ptr<ByteSource> textOf(FileSource& file, const std::string& encoding);
+
+/// Throws once `unpacked` is past the limit for what `packed` bytes may hold.
+void checkUnpackedSize(std::uint64_t unpacked, std::uint64_t packed);
+
+} // namespace calibrant

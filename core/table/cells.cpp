@@ -1,0 +1,134 @@
+#include "table/cells.h"
+
+#include "base/format.h"
+#include "base/text.h"
+
+#include <QString>
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace calibrant {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+std::optional<double> plainNumber(std::string_view text) {
+    double value = 0;
+    const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+    // Adding zero turns -0 into 0.
+    return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? std::optional(value + 0.0)
+                                                                                            : std::nullopt;
+}
+
+/// 1,234 or 12,345,678.
+bool isInThousands(std::string_view digits, char mark) {
+    const std::size_t first = digits.find(mark);
+    if (first < 1 || first > 3 || digits[0] == '0' || (digits.size() - first) % 4 != 0) {
+        return false;
+    }
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+        if (i % 4 == first % 4 ? digits[i] != mark : digits[i] < '0' || digits[i] > '9') {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::optional<double> hundredthOf(const std::string& text) {
+    const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
+    const double exponent = mark == text.size() ? 0 : std::strtod(text.c_str() + mark + 1, nullptr);
+    return plainNumber(text.substr(0, mark) + 'e' + std::to_string(std::lround(std::clamp(exponent, -1e6, 1e6)) - 2));
+}
+
+bool isAscii(std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+}
+
+QString composed(std::string_view text) {
+    return QString::fromUtf8(text.data(), std::ssize(text)).normalized(QString::NormalizationForm_C).trimmed();
+}
+
+std::string caseless(std::string_view text) {
+    return isAscii(text) ? asciiLower(trimmed(text)) : composed(text).toCaseFolded().toStdString();
+}
+
+} // namespace
+
+std::optional<double> NumberReader::read(std::string_view cell, bool isPercent) {
+    if (seen_.point && !known_.comma && !isPercent) {
+        if (const auto value = plainNumber(cell)) {
+            return value;
+        }
+    }
+    return readSpelled(cell, isPercent);
+}
+
+std::optional<double> NumberReader::readSpelled(std::string_view cell, bool isPercent) {
+    if (cell.ends_with('%')) {
+        cell = trimmed(cell.substr(0, cell.size() - 1));
+        isPercent = true;
+    }
+    constexpr std::string_view minusSign = "−";
+    const bool isNegative = cell.starts_with('-') || cell.starts_with(minusSign);
+    cell.remove_prefix(cell.starts_with(minusSign) ? minusSign.size() : (isNegative || cell.starts_with('+') ? 1 : 0));
+
+    std::string digits(cell);
+    DecimalMarks evidence;
+    if (const std::size_t last = cell.find_last_of(".,"); last != npos) {
+        const char mark = cell[last];
+        const char other = mark == '.' ? ',' : '.';
+        bool isDecimal = true;
+        if (!isInThousands(cell, mark)) {
+            evidence = {mark == '.', mark == ','};
+        } else if (cell.find(mark) != last) {
+            isDecimal = false;
+        } else if (known_.point != known_.comma) {
+            isDecimal = known_.point == (mark == '.');
+        } else if (known_.comma || mark == ',') {
+            return std::nullopt;
+        }
+        if (!isDecimal || isInThousands(cell.substr(0, last), other)) {
+            std::erase(digits, isDecimal ? other : mark);
+        }
+        std::ranges::replace(digits, mark, '.');
+    }
+    auto value = digits.starts_with('-') ? std::nullopt : plainNumber(digits);
+    if (value) {
+        seen_ = {seen_.point || evidence.point, seen_.comma || evidence.comma};
+        value = isPercent ? hundredthOf(digits) : value;
+    }
+    return value && isNegative ? 0.0 - *value : value;
+}
+
+bool NumberReader::isAmbiguous(std::string_view cell) {
+    return NumberReader({.point = true}).read(cell) != NumberReader({.comma = true}).read(cell);
+}
+
+bool isMissing(std::string_view cell) {
+    constexpr std::array<std::string_view, 10> spellings{"",     "na",  "n/a", "nan", "null",
+                                                         "<na>", "nat", "\\n", "-",   "?"};
+    return (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A")) ||
+           std::ranges::find(spellings, asciiLower(cell)) != spellings.end();
+}
+
+std::string labelKey(std::string_view cell) {
+    const auto number =
+        NumberReader({.point = cell.find(',') == npos, .comma = cell.find(',') != npos}).read(trimmed(cell));
+    return number ? format::exact(*number) : caseless(cell);
+}
+
+std::string normalizedName(std::string_view name) {
+    return isAscii(name) ? std::string(trimmed(name)) : composed(name).toStdString();
+}
+
+std::string columnKey(std::string_view name) {
+    std::string key = caseless(name);
+    std::ranges::replace_if(key, [](char c) { return c == ' ' || c == '-' || c == '.'; }, '_');
+    return key;
+}
+
+} // namespace calibrant
