@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(calibrant-cli cli_main.cpp ${cli_sources})
+target_include_directories(calibrant-cli PRIVATE .)
+target_compile_definitions(calibrant-cli PRIVATE CALIBRANT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(calibrant-cli PRIVATE calibrant_core CLI11::CLI11 OpenSSL::Crypto)

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace calibrant::cli {
+
+inline constexpr int kDone = 0;
+inline constexpr int kRefused = 1;
+inline constexpr int kBadInput = 2;
+
+enum class Occurs : std::uint8_t { Optional, Required, Repeated };
+
+struct Option {
+    /// Without dashes for a positional argument.
+    std::string name;
+    /// What help calls its value. Empty for a flag.
+    std::string value;
+    std::string help;
+    Occurs occurs = Occurs::Optional;
+    std::string group = {};
+};
+
+class Arguments {
+public:
+    void set(const std::string& name, std::vector<std::string> values) { values_[name] = std::move(values); }
+
+    [[nodiscard]] const std::vector<std::string>& all(const std::string& name) const { return values_.at(name); }
+    [[nodiscard]] bool has(const std::string& name) const { return !all(name).empty(); }
+    /// Empty if the option was not given.
+    [[nodiscard]] std::string text(const std::string& name) const { return has(name) ? all(name).back() : ""; }
+    [[nodiscard]] std::optional<double> number(const std::string& name) const;
+    [[nodiscard]] std::optional<std::int64_t> whole(const std::string& name) const;
+
+private:
+    std::map<std::string, std::vector<std::string>> values_;
+};
+
+/// `what` names the option in the error.
+std::int64_t parseWhole(std::string_view text, const std::string& what);
+
+/// Commands describe themselves in these plain terms, so that only one file compiles the parser's large header.
+struct Command {
+    std::string name;
+    std::string summary;
+    std::string examples;
+    std::vector<Option> options;
+    std::function<int(const Arguments&)> run;
+};
+
+Command reportCommand();
+Command initCommand();
+Command keygenCommand();
+Command exportCommand();
+Command verifyCommand();
+
+} // namespace calibrant::cli

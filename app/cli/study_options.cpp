@@ -1,0 +1,143 @@
+#include "cli/study_options.h"
+
+#include "base/format.h"
+#include "study/files.h"
+
+#include <iostream>
+
+namespace calibrant::cli {
+namespace {
+
+std::string optionFor(std::string_view key) {
+    std::string name = "--" + std::string(key);
+    std::ranges::replace(name, '_', '-');
+    return name;
+}
+
+void applyReading(Reading& reading, const Arguments& arguments) {
+    if (arguments.has("--count")) {
+        reading.label.clear();
+    }
+    for (const ReadingField& field : kReadingFields) {
+        if (arguments.has(optionFor(field.key))) {
+            reading.*field.text = arguments.text(optionFor(field.key));
+        }
+    }
+    if (arguments.has("--id")) {
+        reading.id = arguments.all("--id");
+    }
+    if (arguments.has("--scale")) {
+        reading.scale = kScaleNames.parse(arguments.text("--scale"), "--scale");
+    }
+    if (arguments.has("--date-order")) {
+        reading.dateOrder = kDateOrderNames.parse(arguments.text("--date-order"), "--date-order");
+    }
+    std::ranges::copy(arguments.all("--where"), std::back_inserter(reading.where));
+    reading.skipInvalid |= arguments.has("--skip-invalid");
+    reading.onePerEntity |= arguments.has("--one-per-entity");
+}
+
+void applyCosts(Terms& terms, const Arguments& arguments) {
+    if (!arguments.has("--cost-fp") && !arguments.has("--cost-fn") && !arguments.has("--cost-tp") &&
+        !arguments.has("--cost-tn")) {
+        return;
+    }
+    if (!terms.costs && !(arguments.has("--cost-fp") && arguments.has("--cost-fn"))) {
+        throw InputError("A cost table needs the cost of both errors.", "Give --cost-fp and --cost-fn.");
+    }
+    CostTable costs = terms.costs.value_or(CostTable::ofErrors(0, 0));
+    if (costs.actions.size() != 2) {
+        throw InputError(
+            "The cost options describe two actions, and this study has more. Edit its cost table instead.");
+    }
+    const auto set = [&](double& cost, const char* name) { cost = arguments.number(name).value_or(cost); };
+    set(costs.actions[0].price.ifEvent, "--cost-fn");
+    set(costs.actions[0].price.ifNoEvent, "--cost-tn");
+    set(costs.actions[1].price.ifEvent, "--cost-tp");
+    set(costs.actions[1].price.ifNoEvent, "--cost-fp");
+    terms.costs = costs;
+}
+
+void applyTerms(Terms& terms, const Arguments& arguments) {
+    if (arguments.has("--bins")) {
+        // The same numbers would name other scores under other bins.
+        terms.heldBins.clear();
+        terms.bins = BinScheme::parse(arguments.text("--bins"));
+    }
+    if (const std::string held = arguments.text("--hold"); !held.empty()) {
+        terms.heldBins.clear();
+        for (const std::string_view index : held == "none" ? std::vector<std::string_view>() : split(held, ',')) {
+            terms.heldBins.insert(parseWhole(index, "--hold"));
+        }
+    }
+    for (const GateLimit& limit : kGateLimits) {
+        terms.gates.*limit.value = arguments.number(optionFor(limit.key)).value_or(terms.gates.*limit.value);
+    }
+    applyCosts(terms, arguments);
+    if (arguments.text("--threshold") == "best") {
+        if (!terms.costs) {
+            throw InputError("The best threshold depends on the costs.", "Give --cost-fp and --cost-fn.");
+        }
+        terms.rule = {Source::Empirical, Tie::Upper, {}, {}};
+    } else if (const auto threshold = arguments.number("--threshold")) {
+        terms.rule = {Source::Override, terms.rule.tie, {*threshold}, {}};
+    }
+    terms.check();
+}
+
+} // namespace
+
+std::vector<Option> withStudyOptions(std::vector<Option> own) {
+    std::string group = "Columns and rows";
+    const auto add = [&](const std::string& name, const char* value, const std::string& help,
+                         Occurs occurs = Occurs::Optional) { own.push_back({name, value, help, occurs, group}); };
+    for (const ReadingField& field : kReadingFields) {
+        add(optionFor(field.key), "NAME", std::string(field.help));
+    }
+    add("--id", "NAME", "Column of ids, or none; repeat it for a key of several columns", Occurs::Repeated);
+    add("--scale", "SCALE", "What the scores are: probability (default), percent or logit");
+    add("--date-order", "ORDER", "day-first or month-first, where the dates do not show it");
+    add("--where", "C=V", "Keep only such rows; also != < <= > >=; may repeat", Occurs::Repeated);
+    add("--skip-invalid", "", "Drop and count bad rows, which are otherwise an error");
+    add("--one-per-entity", "", "Keep one row of each entity, picked blind to the outcome");
+
+    group = "Bins and gates";
+    add("--bins", "SCHEME", "uniform:N (default uniform:10), quantile:N, auto, or edges such as 0,0.2,1");
+    add("--hold", "LIST", "Bins that get no decision, numbered from 0, such as 0,9; or none");
+    for (const GateLimit& limit : kGateLimits) {
+        add(optionFor(limit.key), "N",
+            std::string(limit.label) + " (default " + format::exact(Gates{}.*limit.value) + ")");
+    }
+
+    group = "Costs";
+    add("--cost-fp", "N", "Cost of acting when there is no event");
+    add("--cost-fn", "N", "Cost of not acting when there is one");
+    add("--cost-tp", "N", "Cost of acting on an event (default 0)");
+    add("--cost-tn", "N", "Cost of rightly not acting (default 0)");
+    add("--threshold", "T|best", "Override the cost model's threshold; best is the cohort minimum");
+    return own;
+}
+
+Study studyFrom(const std::string& path, const Arguments& arguments) {
+    const FileKind kind = kindOfFile(path);
+    if (kind == FileKind::Contract) {
+        throw inFile(path,
+                     InputError("This is a contract, not a cohort or a study.", "See it with calibrant-cli verify."));
+    }
+    Study study = kind == FileKind::Study ? loadStudy(path) : Study{{path, {}}, {}};
+    applyReading(study.cohort.reading, arguments);
+    applyTerms(study.terms, arguments);
+    return study;
+}
+
+Evidence loadEvidence(const Study& study, const ReadOptions& options) {
+    Progress progress;
+    Evidence evidence = measure(std::make_shared<Cohort>(readCohort(study.cohort, progress, options)), progress);
+    if (evidence.skipped() > 0) {
+        std::cerr << "Skipped " << format::counted(evidence.skipped(), "bad row") << ":\n"
+                  << evidence.cohort->findings.describeBadRows() << '\n';
+    }
+    return evidence;
+}
+
+} // namespace calibrant::cli

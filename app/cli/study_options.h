@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cli/command.h"
+#include "evidence/read_cohort.h"
+#include "study/evidence.h"
+#include "study/study.h"
+
+namespace calibrant::cli {
+
+/// `own`, followed by the options that say how to read a cohort and under which terms.
+std::vector<Option> withStudyOptions(std::vector<Option> own);
+
+/// The study at `path`, or a new one on the cohort there, with the options laid over it.
+Study studyFrom(const std::string& path, const Arguments& arguments);
+
+/// Reads and measures, and says on standard error which rows were skipped.
+Evidence loadEvidence(const Study& study, const ReadOptions& options = {});
+
+} // namespace calibrant::cli

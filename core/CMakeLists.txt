@@ -1,0 +1,19 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+
+# What a service links. It must stay free of Qt.
+file(GLOB serving_sources CONFIGURE_DEPENDS base/*.cpp policy/*.cpp contract/*.cpp)
+add_library(calibrant_serving STATIC ${serving_sources})
+add_library(Calibrant::serving ALIAS calibrant_serving)
+target_include_directories(calibrant_serving PUBLIC .)
+target_link_libraries(calibrant_serving PUBLIC nlohmann_json::nlohmann_json PRIVATE OpenSSL::Crypto)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy-contrib libhwy)
+
+file(GLOB core_sources CONFIGURE_DEPENDS table/*.cpp evidence/*.cpp study/*.cpp)
+add_library(calibrant_core STATIC ${core_sources})
+target_link_libraries(calibrant_core PUBLIC Calibrant::serving PRIVATE Qt6::Core TBB::tbb ZLIB::ZLIB PkgConfig::Highway)

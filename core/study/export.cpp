@@ -1,0 +1,139 @@
+#include "study/export.h"
+
+#include "base/format.h"
+#include "contract/verification.h"
+#include "study/files.h"
+
+#include <cstdio>
+
+namespace calibrant {
+namespace {
+
+void setLifetime(Draft& draft, std::optional<std::int64_t> validDays, Instant now) {
+    const Terms& terms = draft.contract.terms;
+    std::int64_t days = validDays.value_or(kDefaultValidDays);
+    if (days < 1) {
+        throw InputError("A contract must last at least 1 day.");
+    }
+    std::string why;
+    if (const std::int64_t most = maxValidDays(terms.rule.source); days > most) {
+        days = most;
+        why = "a threshold whose source is " + kSourceNames(terms.rule.source) + " lasts at most " +
+              format::counted(static_cast<double>(most), "day");
+    }
+    Instant expires = plusDays(now, days);
+    if (const auto fresh = freshUntil(terms); fresh && *fresh < expires) {
+        expires = *fresh;
+        why = "its evidence is then no longer fresh";
+    }
+    draft.contract.notBefore = now;
+    draft.contract.expires = expires;
+    if (!why.empty()) {
+        draft.notices.push_back("The contract is shortened to end at " + toText(expires) + ", because " + why + ".");
+    }
+}
+
+} // namespace
+
+UntrustedContract UntrustedContract::parse(std::string_view text) {
+    const Envelope envelope = Envelope::parse(text);
+    UntrustedContract result{envelope.contractId(), Contract::parse(envelope.payload()), {}};
+    std::ranges::transform(envelope.signatures(), std::back_inserter(result.keyIds), &Envelope::Signature::keyId);
+    return result;
+}
+
+UntrustedContract UntrustedContract::load(const std::string& path) {
+    const std::string text = readSmallFile(path);
+    try {
+        return parse(text);
+    } catch (const InputError& error) {
+        throw inFile(path, InputError(std::string("This is not a sound contract. ") + error.what()));
+    }
+}
+
+Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now) {
+    const Analysis analysis = price(evidence, terms, now);
+    std::vector<std::string> obstacles;
+    for (const Failure& failure : analysis.qualification.failures) {
+        obstacles.push_back("[" + kGateNames(failure.gate) + "] " + failure.message());
+    }
+    std::ranges::copy(missingForSigning(analysis.terms, analysis.qualification), std::back_inserter(obstacles));
+    if (options.previous && options.previous->contract.terms.policy != terms.policy) {
+        obstacles.push_back("The earlier contract is of the policy " +
+                            inQuotes(options.previous->contract.terms.policy) + ", not " + inQuotes(terms.policy) +
+                            ". A version follows one of the same policy.");
+    }
+    if (!obstacles.empty()) {
+        throw Refusal("This study cannot be signed yet.\n- " + join(obstacles, "\n- "));
+    }
+
+    Draft draft;
+    Contract& contract = draft.contract;
+    contract.terms = analysis.terms;
+    contract.cohortName = fileNameOf(evidence.cohort->source.path);
+    contract.cohortSha256 = evidence.cohort->fileSha256;
+    contract.reading = evidence.cohort->source.reading;
+    contract.evidenceId = evidence.id;
+    contract.skipped = evidence.skipped();
+    contract.report = analysis.report;
+    setLifetime(draft, options.validDays, now);
+    if (const auto& previous = options.previous) {
+        contract.version = previous->contract.version + 1;
+        contract.supersedes = previous->id;
+        draft.notices.push_back("Version " + std::to_string(previous->contract.version) + " still serves until " +
+                                toText(previous->contract.expires) +
+                                ", unless the service's trust file revokes it or raises min_version.");
+    }
+    return draft;
+}
+
+void requireUnchangedCohort(const Evidence& evidence, Progress& progress) {
+    const std::string& path = evidence.cohort->source.path;
+    std::string fate = "has changed on disk";
+    try {
+        if (sha256OfFile(path, progress) == evidence.cohort->fileSha256) {
+            return;
+        }
+    } catch (const InputError&) {
+        fate = "has been moved or deleted";
+    }
+    throw Refusal(printable(fileNameOf(path)) + ' ' + fate +
+                  " since it was analysed. Load it again and check the figures before you sign.");
+}
+
+std::string writeContract(const Contract& contract, const PrivateKey& key, const std::string& path) {
+    Envelope envelope(contract.payload());
+    envelope.sign(key);
+    const std::string text = envelope.text();
+    if (const Verification check = verify(text, {key.publicKey()}, contract.notBefore); !check.valid()) {
+        throw Refusal("The contract would not verify, so it was not written. " + check.message);
+    }
+    createFile(path, text);
+    return envelope.contractId();
+}
+
+PrivateKey writeNewKey(const std::string& name, const Secret& passphrase) {
+    const std::string privatePath = name + ".key";
+    const std::string publicPath = name + ".pub";
+    requireAbsent(publicPath);
+    PrivateKey key = PrivateKey::generate();
+    createFile(privatePath, key.pem(passphrase).view(), Readers::OwnerOnly);
+    try {
+        createFile(publicPath, key.publicKey().pem());
+    } catch (const InputError&) {
+        std::ignore = std::remove(privatePath.c_str());
+        throw;
+    }
+    return key;
+}
+
+PublicKey loadPublicKey(const std::string& path) {
+    const std::string text = readSmallFile(path);
+    try {
+        return PublicKey::fromPem(text);
+    } catch (const InputError& error) {
+        throw inFile(path, error);
+    }
+}
+
+} // namespace calibrant

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "contract/contract.h"
+#include "contract/keys.h"
+#include "policy/signing_rules.h"
+#include "study/analysis.h"
+
+namespace calibrant {
+
+/// A contract file as it reads, with no word on whether to trust it.
+struct UntrustedContract {
+    std::string id;
+    Contract contract;
+    /// What the signatures claim to be from.
+    std::vector<std::string> keyIds;
+
+    static UntrustedContract parse(std::string_view text);
+    static UntrustedContract load(const std::string& path);
+};
+
+struct ExportOptions {
+    /// Absent for the default.
+    std::optional<std::int64_t> validDays;
+    std::optional<UntrustedContract> previous;
+};
+
+struct Draft {
+    Contract contract;
+    /// What the signer should know: a life that was shortened, an old version that still serves.
+    std::vector<std::string> notices;
+};
+
+/// Throws a Refusal that lists all that stands in the way of signing.
+Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now);
+
+/// Throws a Refusal if the cohort's file is no longer the one that was analysed.
+void requireUnchangedCohort(const Evidence& evidence, Progress& progress);
+
+/// Signs, checks that the result verifies, and writes a new file. Returns the contract's id.
+std::string writeContract(const Contract& contract, const PrivateKey& key, const std::string& path);
+
+/// Writes NAME.key and NAME.pub, or neither.
+PrivateKey writeNewKey(const std::string& name, const Secret& passphrase);
+PublicKey loadPublicKey(const std::string& path);
+
+} // namespace calibrant

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/progress.h"
+#include "contract/keys.h"
+
+#include <cstdint>
+#include <string>
+
+namespace calibrant {
+
+/// A study, contract or public key, whole; `-` is standard input. Throws InputError if it is unreadable or too large.
+std::string readSmallFile(const std::string& path);
+
+/// A private key or a passphrase, read so that no copy of it is left in memory.
+Secret readSecretFile(const std::string& path);
+
+/// Both write all or nothing. A failure leaves what was there, and throws InputError.
+void replaceFile(const std::string& path, std::string_view contents);
+enum class Readers : std::uint8_t { Anyone, OwnerOnly };
+void createFile(const std::string& path, std::string_view contents, Readers readers = Readers::Anyone);
+
+/// Throws InputError if createFile() would refuse, so that no one types a passphrase in vain.
+void requireAbsent(const std::string& path);
+
+std::string absolutePath(const std::string& path);
+
+/// In hex.
+std::string sha256OfFile(const std::string& path, Progress& progress);
+
+enum class FileKind : std::uint8_t { Cohort, Study, Contract };
+
+/// By its contents. What cannot be read counts as a cohort, whose reader says why.
+FileKind kindOfFile(const std::string& path);
+
+} // namespace calibrant
