@@ -22,7 +22,19 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
     # GCC 12 warns falsely inside std::string and std::optional.
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
-add_compile_definitions(QT_NO_KEYWORDS)
+set(version_definition CALIBRANT_VERSION="${PROJECT_VERSION}")
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Svg PrintSupport)
+# With the compiler's macros, the moc of Qt 6.4 trips over the C++20 parts of the standard library.
+set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 
 add_subdirectory(core)
+add_subdirectory(ui)
 add_subdirectory(app)
+
+# Someone who only wants the programs need not install the test libraries.
+find_package(rapidcheck QUIET)
+if(rapidcheck_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

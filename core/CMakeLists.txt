@@ -8,7 +8,6 @@ add_library(Calibrant::serving ALIAS calibrant_serving)
 target_include_directories(calibrant_serving PUBLIC .)
 target_link_libraries(calibrant_serving PUBLIC nlohmann_json::nlohmann_json PRIVATE OpenSSL::Crypto)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)

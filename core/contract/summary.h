@@ -7,6 +7,7 @@ namespace calibrant {
 struct SummaryLine {
     std::string heading;
     std::string text;
+    bool operator==(const SummaryLine&) const = default;
 };
 
 /// What a contract commits its signers to, in plain words. The texts are users' own, and are not escaped.

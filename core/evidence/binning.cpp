@@ -60,7 +60,7 @@ public:
             }
         }
         bounds.push_back(10);
-        fewestRows_ = std::max(gates_.minSupport, std::ceil(tally_.total().rows / (kMostAutoBins + 1 - populated)));
+        fewestRows_ = std::ceil(tally_.total().rows / (kMostAutoBins + 1 - populated));
 
         for (std::size_t i = 0; i + 1 < bounds.size(); ++i) {
             const Span stretch{start(bounds[i]), start(bounds[i + 1])};
@@ -79,10 +79,10 @@ public:
 
 private:
     /// Uses the mean score for the rate, so that outcomes play no part.
-    [[nodiscard]] bool isLargeEnough(Span span) const {
+    [[nodiscard]] bool isLargeEnough(Span span, double fewestRows) const {
         const Sums sums = tally_.sum(span);
         const double rate = sums.meanScore();
-        return sums.rows >= fewestRows_ &&
+        return sums.rows >= std::max(gates_.minSupport, fewestRows) &&
                9 * rate * (1 - rate) <= gates_.maxGap * gates_.maxGap * population_.spread.effectiveCount(sums, rate);
     }
 
@@ -91,9 +91,10 @@ private:
             const auto upTo = [&](double score) {
                 return Span{rest.begin, std::min(rest.end, tally_.firstAbove(score))};
             };
-            const std::size_t last = tally_.firstWhere([&](double score) { return isLargeEnough(upTo(score)); });
+            const std::size_t last =
+                tally_.firstWhere([&](double score) { return isLargeEnough(upTo(score), fewestRows_); });
             const std::size_t next = last < rest.end ? upTo(tally_.score(last)).end : rest.end;
-            if (!isLargeEnough({next, rest.end})) {
+            if (!isLargeEnough({next, rest.end}, fewestRows_ / 2)) {
                 return;
             }
             edges_.push_back(roundestCut(tally_.score(next - 1), tally_.score(next)));

@@ -66,6 +66,9 @@ struct Cohort {
     Findings findings;
     Inference inference;
     std::string fileSha256;
+    /// Cases, which grouped rows have more of than size() says.
+    double rows = 0;
+    double events = 0;
 
     [[nodiscard]] std::size_t size() const;
 

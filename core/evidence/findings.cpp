@@ -65,7 +65,7 @@ std::string Findings::describeBadRows() const {
     for (const BadRows& bad : badRows) {
         const auto more = static_cast<double>(bad.count - 1);
         lines.push_back(bad.describe(bad.examples.front()) +
-                        (more > 0 ? " So it is in " + format::counted(more, "more row") + ", " +
+                        (more > 0 ? " The same goes for " + format::counted(more, "more row") + ", " +
                                         format::amount(more + 1) + " in all."
                                   : ""));
     }

@@ -6,6 +6,7 @@
 #include "table/limits.h"
 #include "table/rereadable.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace calibrant {
@@ -41,6 +42,19 @@ private:
     Cohort& cohort_;
     std::unordered_map<std::string, std::uint16_t> groupIndices_;
 };
+
+void countCases(Cohort& cohort) {
+    for (const RowChunk& chunk : cohort.chunks) {
+        if (chunk.counts.empty()) {
+            cohort.rows += static_cast<double>(chunk.size());
+            cohort.events += static_cast<double>(std::ranges::count(chunk.outcomes, 1));
+        }
+        for (std::size_t row = 0; row < chunk.counts.size(); ++row) {
+            cohort.rows += chunk.counts[row];
+            cohort.events += chunk.counts[row] * chunk.outcomes[row];
+        }
+    }
+}
 
 /// Reads under `conventions`, which are first set from the top of the file if they are not known.
 Cohort readOnce(const CohortSource& source, const TableOptions& options, std::optional<Conventions>& conventions,
@@ -86,6 +100,7 @@ Cohort readCohort(const CohortSource& source, Progress& progress, const ReadOpti
                 if (source.reading.onePerEntity) {
                     keepOnePerEntity(cohort, progress);
                 }
+                countCases(cohort);
                 return cohort;
             }
             conventions = cohort.inference.conventions;

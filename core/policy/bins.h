@@ -34,7 +34,6 @@ inline constexpr Names<BinStatus, 6> kBinStatusNames{{"held", "empty", "thin", "
 struct Interval {
     double low = kUndefined;
     double high = kUndefined;
-    bool operator==(const Interval&) const = default;
 };
 
 /// The 95% Wilson score interval of a rate seen in `count` trials.
@@ -51,6 +50,10 @@ struct Bin {
 
     /// "[0.1, 0.2)".
     [[nodiscard]] std::string label() const;
+    /// The interval follows from the rest.
+    bool operator==(const Bin& other) const {
+        return lower == other.lower && upper == other.upper && sums == other.sums && status == other.status;
+    }
 };
 
 } // namespace calibrant

@@ -104,7 +104,7 @@ DelimitedTable::DelimitedTable(std::unique_ptr<FileSource> file, LineBlocks bloc
 }
 
 void DelimitedTable::split(Batch& batch) const {
-    splitDelimited(batch, separator_, slots());
+    splitDelimited(batch, separator_, slotOfColumn());
 }
 
 void splitDelimited(Batch& batch, char separator, std::span<const std::size_t> slotOf) {

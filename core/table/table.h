@@ -78,7 +78,7 @@ protected:
 
     void setColumns(std::vector<std::string> names);
     /// For each column, its place in a row of a batch, or kUnselected.
-    [[nodiscard]] std::span<const std::size_t> slots() const { return slots_; }
+    [[nodiscard]] std::span<const std::size_t> slotOfColumn() const { return slots_; }
 
 private:
     bool fetchAfresh(Batch& batch);

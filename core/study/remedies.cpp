@@ -1,0 +1,149 @@
+#include "study/remedies.h"
+
+#include "policy/signing_rules.h"
+#include "study/bin_edits.h"
+
+namespace calibrant {
+namespace {
+
+class Advisor {
+public:
+    Advisor(const Failure& failure, const Study& study, const Analysis& analysis)
+        : failure_(failure), study_(study), analysis_(analysis) {}
+
+    std::vector<Remedy> run(Instant now) {
+        switch (failure_.gate) {
+        case Gate::Support: support(); break;
+        case Gate::Gap: gap(); break;
+        case Gate::Coverage: coverage(); break;
+        case Gate::Bias: inspectWorstBin(); break;
+        case Gate::Unique: unique(); break;
+        case Gate::Resolution:
+            change("Treat them as zero").terms.numeric.belowResolution = BelowResolution::Zero;
+            break;
+        case Gate::Window: window(); break;
+        case Gate::Mature: mature(now); break;
+        case Gate::Fresh: fresh(now); break;
+        case Gate::Brier: remedies_.push_back({"Check the columns…", Remedy::Kind::ChooseColumns}); break;
+        case Gate::Events:
+        case Gate::HeldOut: break;
+        }
+        if (remedies_.empty()) {
+            remedies_.push_back({"Open another cohort…", Remedy::Kind::OpenAnotherCohort});
+        }
+        return std::move(remedies_);
+    }
+
+private:
+    Study& change(const std::string& label) {
+        return remedies_.emplace_back(Remedy{label, Remedy::Kind::ChangeStudy, study_}).study;
+    }
+
+    void holdBins() {
+        change(failure_.bins.size() == 1 ? "Hold scores in this bin" : "Hold these bins").terms =
+            withBinsHeld(study_.terms, analysis_.terms, failure_.bins, true);
+    }
+
+    void autoBins() {
+        if (study_.terms.bins.kind != BinScheme::Kind::Auto) {
+            change("Use automatic bins").terms = withScheme(study_.terms, BinScheme::parse("auto"));
+        }
+    }
+
+    void support() {
+        if (!failure_.action) {
+            holdBins();
+            autoBins();
+            return;
+        }
+        const std::vector<double>& cuts = analysis_.terms.rule.thresholds;
+        const std::size_t action = *failure_.action;
+        change("Hold that side").terms =
+            withRangeHeld(study_.terms, analysis_.terms, action == 0 ? 0 : cuts[action - 1],
+                          action == cuts.size() ? kInfinity : cuts[action]);
+    }
+
+    void gap() {
+        if (analysis_.report.bins[failure_.bins[0]].status == BinStatus::Inconclusive) {
+            autoBins();
+        }
+        holdBins();
+    }
+
+    void coverage() {
+        if (!study_.terms.heldBins.empty()) {
+            change("Release the held bins").terms.heldBins.clear();
+        }
+        autoBins();
+    }
+
+    /// The bin whose events are the most standard errors from their forecast.
+    void inspectWorstBin() {
+        const auto surprise = [](const Bin& bin) {
+            const double rate = bin.sums.meanScore();
+            return bin.status == BinStatus::Held || bin.sums.rows == 0
+                       ? 0
+                       : bin.sums.gap() * std::sqrt(bin.sums.rows / std::max(1e-12, rate * (1 - rate)));
+        };
+        const auto& bins = analysis_.report.bins;
+        remedies_.push_back({"Show the worst bin",
+                             Remedy::Kind::InspectBin,
+                             {},
+                             static_cast<std::size_t>(std::ranges::max_element(bins, {}, surprise) - bins.begin())});
+    }
+
+    void unique() {
+        if (analysis_.report.checks.repeatedEntities.value_or(0) > 0) {
+            change("Keep one row of each entity").cohort.reading.onePerEntity = true;
+        }
+        remedies_.push_back({"Choose the id columns…", Remedy::Kind::ChooseColumns});
+    }
+
+    void filterDates(Study& study, const char* comparison, Day day) const {
+        study.cohort.reading.where.push_back(study_.cohort.reading.time + comparison + toText(day));
+    }
+
+    void window() {
+        const auto& window = study_.terms.scope.window;
+        const auto& dates = analysis_.report.checks.dates;
+        if (!window || !dates) {
+            return;
+        }
+        change("Widen the window").terms.scope.window = {std::min(window->from, dates->from),
+                                                         std::max(window->to, dates->to)};
+        Study& filtered = change("Leave those rows out");
+        filterDates(filtered, ">=", window->from);
+        filterDates(filtered, "<=", window->to);
+    }
+
+    void mature(Instant now) {
+        const Day lastMature = dayOf(plusDays(now, -study_.terms.scope.horizonDays.value_or(0)));
+        if (const auto& dates = analysis_.report.checks.dates; dates && dates->from <= lastMature) {
+            Study& study = change("End on " + toText(lastMature));
+            filterDates(study, "<=", lastMature);
+            study.terms.scope.window = {std::min(study.terms.scope.window.value_or(*dates).from, lastMature),
+                                        lastMature};
+        }
+    }
+
+    /// With room for a contract of the usual length.
+    void fresh(Instant now) {
+        const std::int64_t overdue = dayOf(now).number - dayOf(freshUntil(study_.terms).value_or(now)).number;
+        change("Allow evidence this old").terms.gates.maxAgeDays +=
+            static_cast<double>(overdue + kDefaultValidDays + 1);
+        remedies_.push_back({"Open a newer cohort…", Remedy::Kind::OpenAnotherCohort});
+    }
+
+    const Failure& failure_;
+    const Study& study_;
+    const Analysis& analysis_;
+    std::vector<Remedy> remedies_;
+};
+
+} // namespace
+
+std::vector<Remedy> remediesFor(const Failure& failure, const Study& study, const Analysis& analysis, Instant now) {
+    return Advisor(failure, study, analysis).run(now);
+}
+
+} // namespace calibrant

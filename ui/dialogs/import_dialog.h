@@ -1,0 +1,60 @@
+#pragma once
+
+#include "document/job.h"
+#include "evidence/preview.h"
+#include "plots/theme.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+
+namespace calibrant {
+
+class FilterList;
+class RolesForm;
+class SummaryView;
+class TextTable;
+
+/// Previews a file and asks how to read it. Each choice is tried on the whole file, so that bad rows are listed
+/// before anything is skipped.
+class ImportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    using OnRead = std::function<void(std::shared_ptr<const Cohort>)>;
+    ImportDialog(QWidget* parent, CohortSource source, OnRead onRead);
+
+private:
+    void loadPreview();
+    void showPreview(Preview preview);
+    void refreshPreviewTable();
+    void choicesEdited();
+    void checkRows();
+    void showFindings();
+    void showVerdict(Tone tone, const QString& text);
+    void refreshOpenButton();
+    void accept() override;
+
+    CohortSource source_;
+    OnRead onRead_;
+    bool skipsAtFirst_;
+    Preview preview_;
+    std::shared_ptr<Cohort> checked_;
+    Job job_;
+    QTimer pause_;
+
+    QComboBox* sheet_;
+    QWidget* sheetField_;
+    QComboBox* encoding_;
+    TextTable* table_;
+    RolesForm* roles_;
+    FilterList* filters_;
+    QLabel* verdict_;
+    SummaryView* badRows_;
+    QCheckBox* skip_;
+    QPushButton* open_;
+};
+
+} // namespace calibrant

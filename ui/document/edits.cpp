@@ -1,0 +1,46 @@
+#include "document/edits.h"
+
+#include "study/bin_edits.h"
+
+namespace calibrant {
+
+void moveThreshold(StudyDocument& document, std::size_t index, double value) {
+    std::vector<double> thresholds = document.analysis().terms.rule.thresholds;
+    thresholds.resize(std::max(thresholds.size(), index + 1));
+    for (double& threshold : thresholds) {
+        threshold = std::clamp(threshold, 0.0, 1.0);
+    }
+    if (within(value, 0, 1)) {
+        value = std::clamp(value, index > 0 ? thresholds[index - 1] : 0,
+                           index + 1 < thresholds.size() ? thresholds[index + 1] : 1);
+    }
+    thresholds[index] = value;
+    document.edit("move the threshold", [&](Terms& terms) {
+        terms.rule.source = terms.rule.isChosen() ? terms.rule.source : Source::Override;
+        terms.rule.thresholds = thresholds;
+    });
+}
+
+void followSource(StudyDocument& document, Source source) {
+    document.edit(source == Source::CostModel ? "use the cost model's threshold" : "use the cohort minimum",
+                  [&](Terms& terms) { terms.rule = {source, terms.rule.tie, {}, {}}; });
+}
+
+void toggleHold(StudyDocument& document, std::size_t bin) {
+    const Terms& resolved = document.analysis().terms;
+    const bool hold = !resolved.heldBins.contains(bin);
+    document.edit(hold ? "hold a bin" : "release a bin",
+                  [&](Terms& terms) { terms = withBinsHeld(terms, resolved, {bin}, hold); });
+}
+
+double logarithmicFloor(const StudyDocument& document) {
+    const Tally& tally = document.evidence()->whole.tally;
+    const double zeros = tally.sum({0, tally.firstAbove(0)}).rows;
+    double lowest = std::min(1e-3, tally.scoreOfRow(zeros + 0.01 * (tally.total().rows - zeros)));
+    for (const double threshold : document.analysis().terms.rule.thresholds) {
+        lowest = threshold > 0 ? std::min(lowest, threshold) : lowest;
+    }
+    return std::pow(10, std::floor(std::log10(std::max(lowest, 1e-9)) + 1e-9));
+}
+
+} // namespace calibrant

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "document/study_document.h"
+
+namespace calibrant {
+
+/// Sets one threshold by hand, no further than its neighbours.
+void moveThreshold(StudyDocument& document, std::size_t index, double value);
+
+/// `source` is the cost model or the cohort minimum.
+void followSource(StudyDocument& document, Source source);
+
+void toggleHold(StudyDocument& document, std::size_t bin);
+
+/// The lowest probability that logarithmic scales show: under nearly all scores and under the thresholds.
+double logarithmicFloor(const StudyDocument& document);
+
+} // namespace calibrant

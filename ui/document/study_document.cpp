@@ -1,0 +1,164 @@
+#include "document/study_document.h"
+
+#include "evidence/read_cohort.h"
+#include "study/files.h"
+
+#include <QUndoStack>
+
+namespace calibrant {
+
+class StudyDocument::Edit final : public QUndoCommand {
+public:
+    Edit(StudyDocument& document, const QString& name, State after, Analysis analysis)
+        : QUndoCommand(name), document_(document), before_(document.state_), after_(std::move(after)),
+          priced_(std::move(analysis)), gesture_(document.gesture_) {}
+
+    void undo() override { document_.show(before_, price(*before_.evidence, before_.study.terms, now())); }
+    void redo() override {
+        auto priced = std::exchange(priced_, std::nullopt);
+        document_.show(after_, priced ? std::move(*priced) : price(*after_.evidence, after_.study.terms, now()));
+    }
+    [[nodiscard]] int id() const override { return gesture_ > 0 ? gesture_ : -1; }
+    bool mergeWith(const QUndoCommand* next) override {
+        after_ = static_cast<const Edit*>(next)->after_;
+        setObsolete(after_ == before_);
+        return true;
+    }
+
+private:
+    StudyDocument& document_;
+    State before_;
+    State after_;
+    std::optional<Analysis> priced_;
+    int gesture_;
+};
+
+EvidencePtr loadEvidence(const Study& study, Progress& progress) {
+    return std::make_shared<Evidence>(
+        measure(std::make_shared<Cohort>(readCohort(study.cohort, progress, {.hashed = true})), progress));
+}
+
+bool isRareEvent(const Sums& all) {
+    return all.meanScore() < 0.05;
+}
+
+StudyDocument::StudyDocument(QObject* parent) : QObject(parent), undoStack_(new QUndoStack(this)) {}
+
+StudyDocument::~StudyDocument() {
+    undoStack_->disconnect();
+}
+
+bool StudyDocument::isModified() const {
+    return !undoStack_->isClean();
+}
+
+void StudyDocument::show(State state, Analysis analysis) {
+    const bool sameBins = analysis.terms.bins == analysis_.terms.bins;
+    state_ = std::move(state);
+    analysis_ = std::move(analysis);
+    if (!sameBins) {
+        selectedBin_.reset();
+    }
+    Q_EMIT changed();
+    if (!sameBins) {
+        Q_EMIT selectionChanged();
+    }
+}
+
+void StudyDocument::reset(State state, Analysis analysis, const QString& path) {
+    loading_.cancel();
+    state_ = std::move(state);
+    analysis_ = std::move(analysis);
+    path_ = path;
+    gesture_ = 0;
+    selectedBin_.reset();
+    logarithmic_ = isOpen() && isRareEvent(analysis_.report.all);
+    undoStack_->clear();
+    Q_EMIT opened();
+    Q_EMIT changed();
+    Q_EMIT selectionChanged();
+}
+
+void StudyDocument::open(Study study, EvidencePtr evidence, const QString& path) {
+    Analysis analysis = price(*evidence, study.terms, now());
+    study.cohort = evidence->cohort->source;
+    reset({std::move(study), std::move(evidence)}, std::move(analysis), path);
+}
+
+void StudyDocument::close() {
+    reset({}, {}, {});
+}
+
+void StudyDocument::save(const QString& path) {
+    replaceFile(path.toStdString(), studyText(study(), path.toStdString()));
+    path_ = path;
+    undoStack_->setClean();
+    Q_EMIT changed();
+}
+
+bool StudyDocument::edit(const QString& name, const std::function<void(Terms&)>& change) {
+    Study edited = study();
+    try {
+        change(edited.terms);
+    } catch (const InputError& error) {
+        Q_EMIT refused(error.what());
+        return false;
+    }
+    return this->change(name, std::move(edited), evidence());
+}
+
+void StudyDocument::change(const QString& name, const Study& study, bool reload) {
+    if (!reload && study.cohort == state_.study.cohort) {
+        change(name, study, evidence());
+        return;
+    }
+    const Terms termsBefore = terms();
+    loading_.start([study](Progress& progress) { return loadEvidence(study, progress); },
+                   [this, name, study, termsBefore](EvidencePtr evidence) {
+                       // Terms that were edited while the file loaded are kept, unless this change is to them too.
+                       Study loaded = study;
+                       loaded.terms = study.terms == termsBefore ? terms() : study.terms;
+                       change(name, loaded, std::move(evidence));
+                   },
+                   [this](const QString& message) { Q_EMIT refused(message); });
+}
+
+bool StudyDocument::change(const QString& name, Study study, EvidencePtr evidence) {
+    study.cohort = evidence->cohort->source;
+    State after{std::move(study), std::move(evidence)};
+    try {
+        if (after != state_) {
+            Analysis analysis = price(*after.evidence, after.study.terms, now());
+            undoStack_->push(new Edit(*this, name, std::move(after), std::move(analysis)));
+        }
+        return true;
+    } catch (const InputError& error) {
+        // Controls go back to what the study says.
+        Q_EMIT changed();
+        Q_EMIT refused(error.what());
+        return false;
+    }
+}
+
+void StudyDocument::beginGesture() {
+    gesture_ = ++gestures_;
+}
+
+void StudyDocument::endGesture() {
+    gesture_ = 0;
+    Q_EMIT changed();
+}
+
+void StudyDocument::selectBin(std::optional<std::size_t> bin) {
+    if (std::exchange(selectedBin_, bin) != bin) {
+        Q_EMIT selectionChanged();
+    }
+}
+
+void StudyDocument::setLogarithmic(bool logarithmic) {
+    if (std::exchange(logarithmic_, logarithmic) != logarithmic) {
+        Q_EMIT changed();
+    }
+}
+
+} // namespace calibrant

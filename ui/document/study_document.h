@@ -1,0 +1,93 @@
+#pragma once
+
+#include "document/job.h"
+#include "study/remedies.h"
+
+class QUndoStack;
+
+namespace calibrant {
+
+using EvidencePtr = std::shared_ptr<const Evidence>;
+
+/// Reads and measures the study's cohort, with the file's hash. For a worker.
+EvidencePtr loadEvidence(const Study& study, Progress& progress);
+
+/// The open study with its evidence and analysis. Every view reads from here and edits through here.
+class StudyDocument : public QObject {
+    Q_OBJECT
+
+public:
+    explicit StudyDocument(QObject* parent = nullptr);
+    ~StudyDocument() override;
+
+    [[nodiscard]] bool isOpen() const { return state_.evidence != nullptr; }
+    [[nodiscard]] const Study& study() const { return state_.study; }
+    [[nodiscard]] const Terms& terms() const { return state_.study.terms; }
+    [[nodiscard]] const EvidencePtr& evidence() const { return state_.evidence; }
+    [[nodiscard]] const Analysis& analysis() const { return analysis_; }
+    /// Empty until the study is saved.
+    [[nodiscard]] const QString& path() const { return path_; }
+    [[nodiscard]] bool isModified() const;
+    [[nodiscard]] QUndoStack* undoStack() const { return undoStack_; }
+    /// Whatever loads a cohort runs here, so that one load replaces another.
+    [[nodiscard]] Job& loading() { return loading_; }
+
+    /// Throws InputError, and changes nothing, if the terms do not fit the evidence.
+    void open(Study study, EvidencePtr evidence, const QString& path);
+    void close();
+    /// Throws InputError.
+    void save(const QString& path);
+
+    /// One step of undo. A change that the rules do not allow is not made: refused() says why, and this gives false.
+    bool edit(const QString& name, const std::function<void(Terms&)>& change);
+    /// As edit(), but the cohort is first read again if the study reads it differently, or if `reload`.
+    void change(const QString& name, const Study& study, bool reload = false);
+    bool change(const QString& name, Study study, EvidencePtr evidence);
+
+    /// The edits between these two are one step of undo, or none if they end where they began.
+    void beginGesture();
+    void endGesture();
+    [[nodiscard]] bool isInGesture() const { return gesture_ > 0; }
+
+    [[nodiscard]] std::optional<std::size_t> selectedBin() const { return selectedBin_; }
+    void selectBin(std::optional<std::size_t> bin);
+
+    /// Whether probabilities and counts are shown on logarithmic scales. It starts as the scores call for.
+    [[nodiscard]] bool isLogarithmic() const { return logarithmic_; }
+    void setLogarithmic(bool logarithmic);
+
+Q_SIGNALS:
+    /// Another study, or none.
+    void opened();
+    void changed();
+    void selectionChanged();
+    void refused(const QString& message);
+    /// A remedy that is not an edit, for the shell to carry out.
+    void remedyRequested(calibrant::Remedy::Kind kind);
+
+private:
+    struct State {
+        Study study;
+        EvidencePtr evidence;
+        bool operator==(const State&) const = default;
+    };
+    class Edit;
+
+    void show(State state, Analysis analysis);
+    void reset(State state, Analysis analysis, const QString& path);
+
+    State state_;
+    Analysis analysis_;
+    QString path_;
+    QUndoStack* undoStack_;
+    Job loading_;
+    int gesture_ = 0;
+    int gestures_ = 0;
+    std::optional<std::size_t> selectedBin_;
+    bool logarithmic_ = false;
+};
+
+/// Most scores are so small that a linear scale would crowd them into its first twentieth.
+bool isRareEvent(const Sums& all);
+
+} // namespace calibrant

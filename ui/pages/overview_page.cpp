@@ -1,0 +1,97 @@
+#include "pages/overview_page.h"
+
+#include "base/format.h"
+#include "dialogs/checks_dialog.h"
+#include "document/edits.h"
+#include "panels/bin_table.h"
+#include "panels/failure_list.h"
+#include "panels/figure_cards.h"
+#include "panels/outcome_panel.h"
+#include "panels/widgets.h"
+#include "plots/cost_plot.h"
+#include "plots/reliability_plot.h"
+
+#include <QStackedLayout>
+
+namespace calibrant {
+namespace {
+
+QString headlineMetrics(const Metrics& metrics) {
+    using format::probability;
+    return qs("Brier " + probability(metrics.brier.value) + " · largest gap " + format::fixed(metrics.maxGap.value, 3) +
+              " · AUC " + format::fixed(metrics.auc.value, 3) + (metrics.auc.value < 0.5 ? ", score reversed?" : ""));
+}
+
+} // namespace
+
+OverviewPage::OverviewPage(StudyDocument& document)
+    : DocumentView(document), reliability_(new ReliabilityPlot(true)), metrics_(new ElidedLabel(Tone::Muted)),
+      cost_(new CostPlot), costStack_(new QStackedLayout), unit_(new ElidedLabel(Tone::Muted)),
+      bins_(new TextTable("Bins")), selection_(new ElidedLabel(Tone::Muted)), hold_(link("Hold this bin", [&document] {
+          if (const auto bin = document.selectedBin()) {
+              toggleHold(document, *bin);
+          }
+      })) {
+    const auto move = [&document](std::size_t index, double value) { moveThreshold(document, index, value); };
+    const auto select = [&document](std::size_t bin) { document.selectBin(bin); };
+    connect(reliability_, &ReliabilityPlot::thresholdDragged, this, move);
+    connect(cost_, &CostPlot::thresholdDragged, this, move);
+    connect(reliability_, &ReliabilityPlot::binPicked, this, select);
+    connect(bins_, &TextTable::rowPicked, this, select);
+    undoDragsWhole(reliability_);
+    undoDragsWhole(cost_);
+
+    auto* outcomes = new OutcomePanel(document);
+    setLayout(
+        column({new VerdictBanner(document, [this, &document] { showChecks(this, document); }), new CostCards(document),
+                Grow{evenly({reliabilityCard(), costCard()}), 9}, Grow{evenly({binCard(), outcomes}), 4}},
+               10));
+}
+
+QWidget* OverviewPage::reliabilityCard() {
+    metrics_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    QLabel* title = heading("Reliability and support");
+    title->setToolTip(asTooltip("Points near the diagonal mean that the probabilities are right. The bars show how "
+                                "many rows each point rests on.\n"
+                                "Brier is the mean squared error of the probabilities: lower is better. AUC measures "
+                                "only the ranking: 0.5 is chance and 1 is perfect."));
+    return card(column({row({title, Grow{metrics_}}), Grow{reliability_}}, 4));
+}
+
+QWidget* OverviewPage::costCard() {
+    unit_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    QLabel* empty = paragraph("Costs are not declared.\n\nThe best threshold depends on what a needless action and a "
+                              "missed event cost you. Set both in the sidebar to see the cost of every threshold.",
+                              Tone::Muted);
+    empty->setAlignment(Qt::AlignCenter);
+    empty->setContentsMargins(40, 0, 40, 0);
+    costStack_->addWidget(empty);
+    costStack_->addWidget(cost_);
+    return card(column({row({heading("Total cost by threshold"), Grow{unit_}}), Grow{costStack_}}, 4));
+}
+
+QWidget* OverviewPage::binCard() {
+    hold_->setToolTip(asTooltip("A held score gets no decision. Its case goes to a person, or to a fallback."));
+    bins_->setMinimumHeight(bins_->heightFor(5) + 12);
+    return card(column({Grow{bins_}, row({Grow{selection_}, hold_})}, 2));
+}
+
+void OverviewPage::refresh() {
+    const Terms& terms = analysis().terms;
+    const auto selected = document().selectedBin();
+    reliability_->display(report(), terms, logFloor());
+    reliability_->setSelectedBin(selected);
+    metrics_->setText(headlineMetrics(report().metrics));
+    cost_->display(document().evidence(), analysis(), logFloor());
+    costStack_->setCurrentIndex(terms.costs ? 1 : 0);
+    unit_->setText(terms.costs ? qs(terms.costs->unit) : QString());
+
+    displayBins(*bins_, report().bins);
+    bins_->markRow(selected);
+    selection_->setText(selected ? lookOf(report().bins[*selected].status).meaning
+                                 : "Select a bin here or in the diagram.");
+    hold_->setEnabled(selected.has_value());
+    hold_->setText(selected && terms.heldBins.contains(*selected) ? "Release this bin" : "Hold this bin");
+}
+
+} // namespace calibrant

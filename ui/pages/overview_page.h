@@ -1,0 +1,36 @@
+#pragma once
+
+#include "panels/document_view.h"
+
+class QLabel;
+class QPushButton;
+class QStackedLayout;
+
+namespace calibrant {
+
+class CostPlot;
+class ReliabilityPlot;
+class TextTable;
+
+/// The verdict, the reliability diagram and the cost of the threshold, on one screen.
+class OverviewPage : public DocumentView {
+public:
+    explicit OverviewPage(StudyDocument& document);
+
+private:
+    void refresh() override;
+    QWidget* reliabilityCard();
+    QWidget* costCard();
+    QWidget* binCard();
+
+    ReliabilityPlot* reliability_;
+    QLabel* metrics_;
+    CostPlot* cost_;
+    QStackedLayout* costStack_;
+    QLabel* unit_;
+    TextTable* bins_;
+    QLabel* selection_;
+    QPushButton* hold_;
+};
+
+} // namespace calibrant

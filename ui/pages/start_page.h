@@ -1,0 +1,28 @@
+#pragma once
+
+#include "document/examples.h"
+
+#include <QFrame>
+
+class QBoxLayout;
+
+namespace calibrant {
+
+class StartPage : public QFrame {
+    Q_OBJECT
+
+public:
+    StartPage();
+
+Q_SIGNALS:
+    void openRequested();
+    void fileChosen(const QString& path);
+    void exampleChosen(calibrant::Example example);
+
+private:
+    void showEvent(QShowEvent* event) override;
+
+    QBoxLayout* recent_;
+};
+
+} // namespace calibrant

@@ -1,0 +1,88 @@
+#include "panels/costs_panel.h"
+
+#include "base/format.h"
+#include "panels/value_slider.h"
+#include "panels/widgets.h"
+
+namespace calibrant {
+namespace {
+
+/// From 1 to 10,000, or as much wider as shows both costs.
+Axis scaleFor(const std::array<double, 2>& costs) {
+    Axis scale{{}, 1, 1e4, true};
+    for (const double cost : costs) {
+        if (cost > 0) {
+            scale.low = std::min(scale.low, std::pow(10, std::ceil(std::log10(cost)) - 1));
+            scale.high = std::max(scale.high, std::pow(10, std::floor(std::log10(cost)) + 1));
+        }
+    }
+    return scale;
+}
+
+} // namespace
+
+CostsPanel::CostsPanel(StudyDocument& document)
+    : DocumentView(document),
+      sliders_{new ValueSlider("Cost of a false positive", "False positive",
+                               "What it costs to act on a case where the event would not have happened.", Tone::Accent),
+               new ValueSlider("Cost of a false negative", "False negative",
+                               "What it costs not to act on a case where the event happens.", Tone::Accent)},
+      unit_(new ElidedLabel), hint_(paragraph({}, Tone::Muted)), equal_(link("Both errors cost the same", [this] {
+          const double cost = std::fmax(undeclared_[0], undeclared_[1]);
+          undeclared_.fill(std::isnan(cost) ? 1 : cost);
+          choose(FalsePositive, undeclared_[0]);
+      })) {
+    unit_->setObjectName("costUnit");
+    for (const Error error : {FalsePositive, FalseNegative}) {
+        connect(sliders_.at(error), &ValueSlider::valueChosen, this,
+                [this, error](double cost) { choose(error, cost); });
+        connect(sliders_.at(error), &ValueSlider::refused, &document, &StudyDocument::refused);
+        undoDragsWhole(sliders_.at(error));
+    }
+    connect(&document, &StudyDocument::opened, this, [this] { undeclared_.fill(kUndefined); });
+    setLayout(column({row({heading("Costs"), Grow{unit_}}, 6), sliders_[0], sliders_[1], hint_, equal_}, 3));
+}
+
+void CostsPanel::choose(Error error, double cost) {
+    if (cost < 0) {
+        Q_EMIT document().refused("An error's cost cannot be below 0. Type what it loses, as a positive number.");
+        return;
+    }
+    if (!document().terms().costs) {
+        undeclared_.at(error) = cost;
+        if (std::isnan(undeclared_[0]) || std::isnan(undeclared_[1])) {
+            refresh();
+            return;
+        }
+    }
+    const CostTable declared = CostTable::ofErrors(undeclared_[FalsePositive], undeclared_[FalseNegative]);
+    undeclared_.fill(kUndefined);
+    document().edit("change a cost", [&](Terms& terms) {
+        CostTable costs = terms.costs.value_or(declared);
+        (error == FalsePositive ? costs.actions.back().price.ifNoEvent : costs.actions.front().price.ifEvent) = cost;
+        terms.costs = costs;
+    });
+}
+
+void CostsPanel::refresh() {
+    const auto& costs = analysis().terms.costs;
+    const std::array shown =
+        costs ? std::array{costs->actions.back().price.ifNoEvent, costs->actions.front().price.ifEvent} : undeclared_;
+    for (std::size_t i = 0; i < sliders_.size(); ++i) {
+        sliders_.at(i)->display(shown.at(i), qs(format::exact(shown.at(i))), scaleFor(shown));
+    }
+    unit_->setText(costs ? qs(costs->unit) : "not declared");
+    setTone(unit_, costs ? Tone::Muted : Tone::Warning);
+    const std::vector<std::string> useless = costs ? costs->neverCheapest() : std::vector<std::string>();
+    if (!useless.empty()) {
+        hint_->setText(qs("At these costs " + quotedList(useless) + " is never the cheapest action."));
+    } else {
+        hint_->setText(std::isnan(shown[0]) == std::isnan(shown[1])
+                           ? "Set what a needless action and a missed event each cost."
+                           : "Now set the other cost.");
+    }
+    hint_->setVisible(!costs || !useless.empty());
+    equal_->setVisible(!costs);
+}
+
+} // namespace calibrant

@@ -1,0 +1,76 @@
+#include "panels/evidence_panel.h"
+
+#include "panels/number_box.h"
+#include "panels/widgets.h"
+#include "study/bin_edits.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+
+namespace calibrant {
+
+LimitBox::LimitBox(StudyDocument& document, const GateLimit& limit)
+    : DocumentView(document), limit_(limit), box_(new NumberBox(qs(limit.label), 5)) {
+    setToolTip(asTooltip(
+        qs(limit.key) +
+        QString(". The default is %1. Approvers are shown any limit that is looser.").arg(Gates{}.*limit.value)));
+    setLayout(row({label(qs(limit.label)), Stretch{}, box_}, 4));
+    connect(box_, &NumberBox::refused, &document, &StudyDocument::refused);
+    connect(box_, &NumberBox::entered, this, [&document, &limit](double value) {
+        document.edit("change a limit", [&](Terms& terms) { terms.gates.*limit.value = value; });
+    });
+}
+
+void LimitBox::refresh() {
+    box_->display(document().terms().gates.*limit_.value);
+}
+
+EvidencePanel::EvidencePanel(StudyDocument& document)
+    : DocumentView(document), scheme_(comboBox("Bins", {"Equal width", "Equal count", "Automatic", "Fixed edges"},
+                                               [this](int kind) {
+                                                   chooseBins(static_cast<BinScheme::Kind>(kind),
+                                                              static_cast<double>(analysis().terms.bins.count));
+                                               })),
+      count_(new NumberBox("Number of bins", 3)), logarithmic_(new QCheckBox("Logarithmic scales")) {
+    scheme_->setToolTip(
+        asTooltip("Equal width cuts 0 to 1 evenly. Equal count puts as many rows in each bin (quantiles). Automatic "
+                  "makes bins large enough to judge, and holds what it cannot support. Fixed edges stay as they are."));
+    logarithmic_->setToolTip(asTooltip("Spreads out small probabilities and counts, for a rare event."));
+    connect(count_, &NumberBox::refused, &document, &StudyDocument::refused);
+    connect(count_, &NumberBox::entered, this,
+            [this](double count) { chooseBins(this->document().terms().bins.kind, count); });
+    connect(logarithmic_, &QCheckBox::clicked, &document, &StudyDocument::setLogarithmic);
+    const auto limitBox = [&](double Gates::* value) {
+        return new LimitBox(document, *std::ranges::find(kGateLimits, value, &GateLimit::value));
+    };
+    setLayout(column({heading("Evidence"), row({label("Bins"), Grow{scheme_}, count_}, 6), limitBox(&Gates::minSupport),
+                      limitBox(&Gates::maxGap), logarithmic_},
+                     5));
+}
+
+void EvidencePanel::chooseBins(BinScheme::Kind kind, double count) {
+    document().edit("change the bins", [&](Terms& terms) {
+        if (!within(count, 1, kMaxBins) || count != std::trunc(count)) {
+            throw InputError("The number of bins must be a whole number from 1 to " + std::to_string(kMaxBins) + ".");
+        }
+        if (kind == BinScheme::Kind::Edges) {
+            terms.bins = analysis().terms.bins;
+            terms.heldBins = analysis().terms.heldBins;
+        } else {
+            terms =
+                withScheme(terms, kind == BinScheme::Kind::Auto ? BinScheme::parse("auto")
+                                                                : BinScheme{kind, static_cast<std::size_t>(count), {}});
+        }
+    });
+}
+
+void EvidencePanel::refresh() {
+    const BinScheme& scheme = document().terms().bins;
+    const bool isCounted = scheme.kind == BinScheme::Kind::Uniform || scheme.kind == BinScheme::Kind::Quantile;
+    scheme_->setCurrentIndex(static_cast<int>(scheme.kind));
+    count_->display(static_cast<double>(isCounted ? scheme.count : report().bins.size()));
+    count_->setEnabled(isCounted);
+    logarithmic_->setChecked(document().isLogarithmic());
+}
+
+} // namespace calibrant

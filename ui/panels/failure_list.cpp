@@ -1,0 +1,97 @@
+#include "panels/failure_list.h"
+
+#include "panels/widgets.h"
+
+namespace calibrant {
+namespace {
+
+constexpr std::size_t kBriefLines = 3;
+
+} // namespace
+
+FailureList::FailureList(StudyDocument& document, Detail detail)
+    : DocumentView(document), detail_(detail), layout_(column({}, detail == Detail::Full ? 12 : 3)) {
+    setLayout(layout_);
+}
+
+void FailureList::addLine() {
+    const std::size_t index = lines_.size();
+    const auto remedyButton = [&](std::size_t which) {
+        return button({}, [this, index, which] { apply(Remedy(lines_[index].remedies.at(which))); });
+    };
+    Line line{nullptr, paragraph(), {remedyButton(0), remedyButton(1)}, {}};
+    line.text->setObjectName("failure");
+    line.widget = widgetOf(detail_ == Detail::Brief
+                               ? static_cast<QLayout*>(row({Grow{line.text}, line.buttons[0], line.buttons[1]}, 6))
+                               : column({line.text, row({line.buttons[0], line.buttons[1], Stretch{}})}, 4));
+    layout_->addWidget(line.widget);
+    lines_.push_back(line);
+}
+
+void FailureList::refresh() {
+    const std::vector<Failure>& failures = analysis().qualification.failures;
+    std::size_t shown = detail_ == Detail::Brief ? std::min(failures.size(), kBriefLines) : failures.size();
+    if (document().isInGesture()) {
+        // The plots under the banner must not jump during a drag.
+        const auto visible = std::ranges::count_if(lines_, [](const Line& line) { return !line.widget->isHidden(); });
+        shown = std::min(shown, std::max<std::size_t>(1, visible));
+    }
+    while (lines_.size() < shown) {
+        addLine();
+    }
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+        Line& line = lines_[i];
+        line.widget->setVisible(i < shown);
+        if (i >= shown) {
+            continue;
+        }
+        line.text->setText(qs(detail_ == Detail::Brief ? failures[i].finding : failures[i].message()));
+        line.text->setToolTip(asTooltip(qs(failures[i].remedy + "\nGate: " + kGateNames(failures[i].gate))));
+        line.remedies = remediesFor(failures[i], document().study(), analysis(), now());
+        for (std::size_t j = 0; j < line.buttons.size(); ++j) {
+            line.buttons[j]->setText(j < line.remedies.size() ? qs(line.remedies[j].label) : QString());
+            line.buttons[j]->setVisible(j < line.remedies.size());
+        }
+    }
+}
+
+void FailureList::apply(const Remedy& remedy) {
+    if (remedy.kind == Remedy::Kind::ChangeStudy) {
+        document().change(qs(asciiLower(remedy.label)), remedy.study);
+        return;
+    }
+    if (remedy.kind == Remedy::Kind::InspectBin) {
+        document().selectBin(remedy.bin);
+    }
+    Q_EMIT document().remedyRequested(remedy.kind);
+}
+
+VerdictBanner::VerdictBanner(StudyDocument& document, std::function<void()> showAllChecks)
+    : DocumentView(document), verdict_(heading({})), passed_(paragraph()),
+      failures_(new FailureList(document, FailureList::Detail::Brief)),
+      allChecks_(button("All checks", std::move(showAllChecks))) {
+    verdict_->setObjectName("verdict");
+    setAccessibleName("Verdict");
+
+    styleAsCard(this, row({verdict_, Grow{passed_}, Grow{failures_}, allChecks_}, 10));
+}
+
+void VerdictBanner::refresh() {
+    const Qualification& qualification = analysis().qualification;
+    const bool qualified = qualification.qualified();
+    const std::size_t failures = qualification.failures.size();
+    setTone(this, qualified ? Tone::Good : Tone::Bad);
+    setTone(verdict_, qualified ? Tone::Good : Tone::Bad);
+    verdict_->setText(qualified ? "✓ Qualified" : "✗ Not qualified");
+    passed_->setText(
+        QString("No check fails; %1 could not be made from this cohort. ").arg(qualification.unchecked.size()) +
+        (analysis().terms.costs ? "The policy can be exported as a contract." : "Next, set what each error costs."));
+    passed_->setVisible(qualified);
+    failures_->setVisible(!qualified);
+    allChecks_->setText(failures > kBriefLines ? QString("All checks (%1 more fail)").arg(failures - kBriefLines)
+                                               : "All checks");
+    setMaximumHeight(document().isInGesture() ? height() : QWIDGETSIZE_MAX);
+    setMinimumHeight(document().isInGesture() ? height() : 0);
+}
+
+} // namespace calibrant

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "panels/document_view.h"
+
+class QLabel;
+
+namespace calibrant {
+
+/// Which cohort is open, and the controls that every page shares.
+class Sidebar : public DocumentView {
+public:
+    Sidebar(StudyDocument& document, std::function<void()> chooseColumns);
+
+private:
+    void refresh() override;
+
+    QLabel* file_;
+    QLabel* counts_;
+};
+
+} // namespace calibrant

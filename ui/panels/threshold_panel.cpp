@@ -1,0 +1,99 @@
+#include "panels/threshold_panel.h"
+
+#include "base/format.h"
+#include "contract/summary.h"
+#include "document/edits.h"
+#include "panels/value_slider.h"
+#include "panels/widgets.h"
+
+namespace calibrant {
+namespace {
+
+QString listed(const std::vector<double>& thresholds) {
+    if (thresholds.size() > 2) {
+        return {};
+    }
+    QStringList parts;
+    for (const double threshold : thresholds) {
+        parts.append(threshold > 1 ? "never act" : qs(format::probability(std::max(0.0, threshold))));
+    }
+    return ", " + parts.join(" and ");
+}
+
+/// A threshold that someone typed shows with all its digits, and one that is derived with a few.
+QString textOf(double threshold, bool isChosen) {
+    const QString brief = qs(format::probability(std::max(0.0, threshold)));
+    if (threshold > 1) {
+        return "never";
+    }
+    return isChosen && brief.toDouble() != threshold ? qs(format::exact(threshold)) : brief;
+}
+
+} // namespace
+
+ThresholdPanel::ThresholdPanel(StudyDocument& document)
+    : DocumentView(document), sliderLayout_(column({})), source_(paragraph({}, Tone::Muted)),
+      costModel_(link({}, [&document] { followSource(document, Source::CostModel); })),
+      minimum_(link({}, [&document] { followSource(document, Source::Empirical); })) {
+    costModel_->setToolTip(asTooltip("Where acting and not acting are expected to cost the same. It is the best "
+                                     "threshold if the probabilities are right, and it follows the costs."));
+    minimum_->setToolTip(asTooltip("The threshold that would have cost least on these very rows."));
+    source_->setObjectName("thresholdSource");
+    addSlider();
+    setLayout(column({heading("Threshold"), sliderLayout_, source_, costModel_, minimum_}, 3));
+}
+
+void ThresholdPanel::addSlider() {
+    const std::size_t index = sliders_.size();
+    auto* slider = new ValueSlider(index == 0 ? "Threshold" : QString("Threshold %1").arg(index + 1), {},
+                                   "Cases whose probability reaches this get the action.", Tone::Warning);
+    connect(slider, &ValueSlider::valueChosen, this,
+            [this, index](double value) { moveThreshold(document(), index, value); });
+    connect(slider, &ValueSlider::refused, &document(), &StudyDocument::refused);
+    undoDragsWhole(slider);
+    sliderLayout_->addWidget(slider);
+    sliders_.push_back(slider);
+}
+
+void ThresholdPanel::refreshSliders() {
+    const Terms& terms = analysis().terms;
+    const std::vector<double>& thresholds = terms.rule.thresholds;
+    while (sliders_.size() < thresholds.size()) {
+        addSlider();
+    }
+    const Axis scale = probabilityAxis({}, logFloor());
+    for (std::size_t i = 0; i < sliders_.size(); ++i) {
+        const double value = i < thresholds.size() ? thresholds[i] : kUndefined;
+        const bool isUpper = terms.rule.tie == Tie::Upper;
+        sliders_[i]->setVisible(i == 0 || i < thresholds.size());
+        sliders_[i]->display(value, textOf(value, terms.rule.isChosen()), scale);
+        if (terms.costs && thresholds.size() > 1 && i < thresholds.size()) {
+            sliders_[i]->setCaption(qs(terms.costs->actions[i + 1].name) + (isUpper ? " from" : " above"));
+        } else {
+            sliders_[i]->setCaption(isUpper ? "Act when score is at least" : "Act when score is above");
+        }
+    }
+}
+
+void ThresholdPanel::refresh() {
+    refreshSliders();
+    const Terms& terms = analysis().terms;
+    const Source source = terms.rule.source;
+    const QString origin = source == Source::Override
+                               ? "Set by hand."
+                               : (terms.rule.isChosen() ? "Set by " : "Follows ") + qs(describeSource(source)) + '.';
+    if (terms.costs) {
+        source_->setText(origin + (terms.rule.isChosen() ? " Use instead:" : ""));
+        costModel_->setText((source == Source::CostModel ? "✓ Cost model" : "Cost model") +
+                            listed(terms.costs->thresholds()));
+        minimum_->setText((source == Source::Empirical ? "✓ Cohort minimum" : "Cohort minimum") +
+                          listed(report().minimum.thresholds));
+    } else {
+        source_->setText(terms.rule.isChosen() ? origin + " Declare costs to see what it costs."
+                                               : "It will follow the costs once they are declared.");
+    }
+    costModel_->setVisible(terms.costs.has_value());
+    minimum_->setVisible(terms.costs.has_value());
+}
+
+} // namespace calibrant

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "evidence/partition.h"
+#include "plots/plot_view.h"
+#include "study/analysis.h"
+
+namespace calibrant {
+
+/// The total cost as one threshold moves and any others stay.
+class CostPlot : public PlotView {
+    Q_OBJECT
+
+public:
+    CostPlot();
+
+    void display(const std::shared_ptr<const Evidence>& evidence, const Analysis& analysis, double logFloor);
+    [[nodiscard]] QString describe(QPointF pixel) const override;
+
+Q_SIGNALS:
+    void thresholdDragged(std::size_t index, double value);
+
+private:
+    void paintMarks(Canvas& canvas) const override;
+    [[nodiscard]] std::optional<int> handleAt(QPointF pixel) const override;
+    void dragTo(int handle, QPointF pixel) override;
+    void step(int direction) override;
+
+    void paintMinimum(Canvas& canvas, const CostTable& costs) const;
+    [[nodiscard]] double costAt(const CurveStep& step, std::size_t cut, const CostTable& costs) const;
+    [[nodiscard]] Series curveOf(std::size_t cut, const CostTable& costs) const;
+
+    Analysis analysis_;
+    /// The steps do not depend on costs or thresholds, and are kept until one of these changes.
+    std::weak_ptr<const Evidence> evidence_;
+    Axis axis_;
+    std::vector<CurveStep> steps_;
+};
+
+} // namespace calibrant

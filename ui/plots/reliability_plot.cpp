@@ -1,0 +1,231 @@
+#include "plots/reliability_plot.h"
+
+#include "base/format.h"
+#include "document/qt_text.h"
+
+namespace calibrant {
+namespace {
+
+QColor colorOf(BinStatus status) {
+    return status == BinStatus::Ok ? theme().accent : colorOf(lookOf(status).tone);
+}
+
+QRectF fullColumn(const Canvas& canvas, double from, double to) {
+    return canvas.main.column(from, to) | canvas.lower.column(from, to);
+}
+
+void paintPoint(Canvas& canvas, const Bin& bin) {
+    const Pane& pane = canvas.main;
+    const auto inside = [&](double value) { return std::clamp(pane.y(value), pane.rect.top(), pane.rect.bottom()); };
+    // On a logarithmic scale a score of 0, or one under the floor, is shown at the edge rather than lost.
+    const double x = pane.xAxis.logarithmic ? std::max(pane.rect.left(), pane.x(bin.sums.meanScore()))
+                                            : pane.x(bin.sums.meanScore());
+    if (within(x, pane.rect.left() - 1, pane.rect.right() + 1)) {
+        canvas.line({x, inside(bin.interval.low)}, {x, inside(bin.interval.high)}, colorOf(bin.status), 1.5);
+        canvas.marker({x, inside(bin.sums.eventRate())}, lookOf(bin.status).marker, colorOf(bin.status));
+    }
+}
+
+QString shortCount(double count) {
+    if (count < 10'000) {
+        return qs(format::amount(count));
+    }
+    return count < 999'500 ? qs(format::exact(format::significant(count / 1e3, 3))) + 'k'
+                           : qs(format::exact(format::significant(count / 1e6, 3))) + 'M';
+}
+
+} // namespace
+
+QString describeBin(const Bin& bin) {
+    using format::probability;
+    const StatusLook look = lookOf(bin.status);
+    std::string figures = format::counted(bin.sums.rows, "row") + ", " + format::counted(bin.sums.events, "event");
+    if (bin.sums.rows > 0) {
+        figures += "\nPredicted " + probability(bin.sums.meanScore()) + ", observed " +
+                   probability(bin.sums.eventRate()) + "\n95% interval " + probability(bin.interval.low) + " to " +
+                   probability(bin.interval.high) + ", gap " + probability(bin.sums.gap());
+    }
+    return "Scores in " + qs(bin.label()) + '\n' + qs(figures) + '\n' + look.name + ". " + look.meaning;
+}
+
+ReliabilityPlot::ReliabilityPlot(bool isEditable) : PlotView("Reliability diagram"), isEditable_(isEditable) {
+    setAccessibleDescription(
+        "Observed event rate against predicted probability. The left and right keys select a bin.");
+}
+
+void ReliabilityPlot::display(const Report& report, const Terms& resolved, double logFloor) {
+    const bool sameBins = bins_ == report.bins && gates_ == resolved.gates;
+    bins_ = report.bins;
+    gates_ = resolved.gates;
+    thresholds_ = resolved.rule.thresholds;
+    actions_.clear();
+    for (const Action& action : resolved.costs.value_or(CostTable::ofErrors(0, 0)).actions) {
+        actions_.append(qs(action.name));
+    }
+    const double most = std::max(gates_.minSupport,
+                                 std::ranges::max(bins_, {}, [](const Bin& bin) { return bin.sums.rows; }).sums.rows);
+    const bool logarithmic = logFloor > 0;
+    Axis rate = probabilityAxis("", logFloor);
+    rate.label = "Observed event rate";
+    const Axis rows = logarithmic ? Axis{"Rows", 0.5, std::pow(most + 1, 1.45), true} : Axis{"Rows", 0, most * 1.45};
+    setChart({probabilityAxis("Predicted probability", logFloor),
+              rate,
+              rows,
+              {{"Perfect calibration", {{logFloor, logFloor}, {1, 1}}, Tone::Muted, Qt::DashLine, 1}}},
+             !sameBins);
+}
+
+void ReliabilityPlot::setSelectedBin(std::optional<std::size_t> bin) {
+    selected_ = bin;
+    redrawMarks();
+}
+
+std::vector<LegendEntry> ReliabilityPlot::legend() const {
+    std::vector<LegendEntry> entries;
+    for (const BinStatus status : {BinStatus::Ok, BinStatus::Empty, BinStatus::Thin, BinStatus::Inconclusive,
+                                   BinStatus::Miscalibrated, BinStatus::Held}) {
+        if (const StatusLook look = lookOf(status); std::ranges::count(bins_, status, &Bin::status) > 0) {
+            entries.push_back(
+                {look.name, colorOf(status), look.marker, look.marker == Marker::None ? look.hatching : Qt::NoBrush});
+        }
+    }
+    entries.push_back({"Allowed gap", translucent(theme().muted, 0.25), Marker::None, Qt::SolidPattern});
+    if (chart().x.logarithmic) {
+        entries.push_back({"Allowed odds", translucent(theme().good, 0.35), Marker::None, Qt::SolidPattern});
+    }
+    entries.push_back({"Events", theme().accent, Marker::None, Qt::SolidPattern});
+    entries.push_back({qs("Min. " + format::counted(gates_.minSupport, "row")), theme().text, Marker::None, Qt::NoBrush,
+                       Qt::DotLine});
+    return entries;
+}
+
+void ReliabilityPlot::paintAllowedGap(Canvas& canvas) const {
+    QList<QPointF> below;
+    QList<QPointF> above;
+    for (const double p : canvas.main.xAxis.grid(120)) {
+        below.append({p, p - gates_.maxGap});
+        above.append({p, p + gates_.maxGap});
+    }
+    canvas.band(below, above, translucent(theme().muted, canvas.main.xAxis.logarithmic ? 0.07 : 0.13));
+    if (canvas.main.xAxis.logarithmic) {
+        // Any small probability is within the gap; what binds there is the limit on the odds.
+        for (qsizetype i = 0; i < below.size(); ++i) {
+            const double logOdds = logit(std::min(1.0, below[i].x()));
+            below[i].ry() = expit(logOdds - std::log(gates_.maxOddsRatio));
+            above[i].ry() = expit(logOdds + std::log(gates_.maxOddsRatio));
+        }
+        canvas.band(below, above, translucent(theme().good, 0.25));
+    }
+}
+
+void ReliabilityPlot::paintSupport(Canvas& canvas) const {
+    const Pane& pane = canvas.lower;
+    for (const Bin& bin : bins_) {
+        const QRectF column = pane.column(bin.lower, bin.upper);
+        const double inset = column.width() > 6 ? 1 : 0;
+        const auto bar = [&](double count) {
+            return QRectF(QPointF(column.left() + inset, pane.y(count)),
+                          QPointF(column.right() - inset, column.bottom()));
+        };
+        if (column.isEmpty()) {
+            continue;
+        }
+        canvas.fill(bar(bin.sums.rows), translucent(colorOf(bin.status), 0.32));
+        canvas.fill(bar(bin.sums.events), colorOf(bin.status));
+        const bool showsStatus = bin.sums.rows == 0;
+        const QString label = showsStatus ? lookOf(bin.status).name.toLower() : shortCount(bin.sums.rows);
+        if (canvas.widthOf(label, showsStatus) <= column.width() - 1) {
+            const double top = std::min(pane.y(bin.sums.rows), pane.y(gates_.minSupport));
+            canvas.text({column.center().x(), top - 1}, Qt::AlignHCenter | Qt::AlignBottom, label,
+                        bin.status == BinStatus::Ok ? theme().muted : colorOf(bin.status), showsStatus);
+        }
+    }
+    // Kept clear of the axis, which would hide it where bins are large.
+    const double minimum = std::min(pane.y(gates_.minSupport), pane.rect.bottom() - 2);
+    canvas.line({pane.rect.left(), minimum}, {pane.rect.right(), minimum}, theme().text, 1, Qt::DotLine);
+}
+
+void ReliabilityPlot::paintUnderlay(Canvas& canvas) const {
+    if (bins_.empty()) {
+        return;
+    }
+    const auto hatch = [&](double from, double to, BinStatus status) {
+        canvas.fill(fullColumn(canvas, from, to), translucent(colorOf(status), status == BinStatus::Held ? 0.22 : 0.4),
+                    lookOf(status).hatching);
+    };
+    for (const Bin& bin : bins_) {
+        hatch(bin.lower, bin.upper, bin.status);
+    }
+    if (bins_.front().lower > canvas.main.xAxis.low) {
+        hatch(0, bins_.front().lower, BinStatus::Held);
+    }
+    if (bins_.back().upper < 1) {
+        hatch(bins_.back().upper, 1, BinStatus::Held);
+    }
+    paintAllowedGap(canvas);
+    paintSupport(canvas);
+    for (const Bin& bin : bins_) {
+        if (bin.sums.rows > 0) {
+            paintPoint(canvas, bin);
+        }
+    }
+}
+
+void ReliabilityPlot::paintMarks(Canvas& canvas) const {
+    if (selected_ && *selected_ < bins_.size()) {
+        const QRectF column = fullColumn(canvas, bins_[*selected_].lower, bins_[*selected_].upper);
+        canvas.fill(column, translucent(theme().accent, 0.13));
+        canvas.line(column.topLeft(), column.bottomLeft(), theme().accent);
+        canvas.line(column.topRight(), column.bottomRight(), theme().accent);
+    }
+    const QRectF& area = canvas.main.rect;
+    for (std::size_t i = 0; i < thresholds_.size(); ++i) {
+        const double x = std::clamp(canvas.main.x(thresholds_[i]), area.left(), area.right());
+        canvas.fill(QRectF(QPointF(x, area.top()), area.bottomRight()), translucent(theme().threshold, 0.05));
+        canvas.line({x, area.top()}, {x, canvas.lower.rect.bottom()}, theme().threshold, 2);
+        canvas.note({x, area.top()}, true, actions_.value(static_cast<qsizetype>(i + 1)) + " →", theme().warning, true);
+        if (const QString lower = "← " + actions_.value(0); i == 0 && x - area.left() > canvas.widthOf(lower) + 12) {
+            canvas.note({x, area.top()}, false, lower, theme().muted);
+        }
+    }
+}
+
+std::optional<std::size_t> ReliabilityPlot::binAt(QPointF pixel) const {
+    const Pane pane = mainPane();
+    const double score = pane.xValueAt(pixel.x());
+    const auto found = std::ranges::find_if(bins_, [&](const Bin& bin) { return within(score, bin.lower, bin.upper); });
+    return found != bins_.end() && within(pixel.x(), pane.rect.left(), pane.rect.right())
+               ? std::optional<std::size_t>(found - bins_.begin())
+               : std::nullopt;
+}
+
+QString ReliabilityPlot::describe(QPointF pixel) const {
+    const auto bin = binAt(pixel);
+    return bin ? describeBin(bins_[*bin]) : QString();
+}
+
+std::optional<int> ReliabilityPlot::handleAt(QPointF pixel) const {
+    return isEditable_ ? nearest(thresholds_, pixel) : std::nullopt;
+}
+
+void ReliabilityPlot::dragTo(int handle, QPointF pixel) {
+    const Pane pane = mainPane();
+    Q_EMIT thresholdDragged(
+        handle, roundedProbability(pane.xValueAt(std::max(pixel.x(), pane.rect.left())), pane.xAxis.logarithmic));
+}
+
+void ReliabilityPlot::clickAt(QPointF pixel) {
+    if (const auto bin = binAt(pixel)) {
+        Q_EMIT binPicked(*bin);
+    }
+}
+
+void ReliabilityPlot::step(int direction) {
+    if (!bins_.empty()) {
+        Q_EMIT binPicked(selected_ ? std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(*selected_) + direction, 0,
+                                                                std::ssize(bins_) - 1)
+                                   : 0);
+    }
+}
+
+} // namespace calibrant

@@ -1,0 +1,233 @@
+#include "shell/file_flow.h"
+
+#include "dialogs/import_dialog.h"
+#include "dialogs/prompts.h"
+#include "document/preferences.h"
+#include "document/qt_text.h"
+#include "study/files.h"
+
+#include <QFileInfo>
+#include <QUndoStack>
+
+namespace calibrant {
+namespace {
+
+constexpr const char* kCohortPatterns = "*.csv *.tsv *.txt *.gz *.jsonl *.ndjson *.xlsx *.parquet";
+
+/// Nothing where there is something to ask. The import dialog then reads the file again, and says what.
+EvidencePtr loadIfObvious(CohortSource source, Progress& progress) {
+    try {
+        const Proposal proposal = proposeReading(previewOf(source), {});
+        source.reading = proposal.reading;
+        return proposal.isObvious ? loadEvidence({source, {}}, progress) : nullptr;
+    } catch (const InputError& error) {
+        // Where no option would help, neither would the dialog.
+        if (error.optionHint().empty()) {
+            throw;
+        }
+        return nullptr;
+    }
+}
+
+Study newStudyOn(const Evidence& evidence) {
+    Study study{evidence.cohort->source, prefilled({}, evidence)};
+    if (isRareEvent(evidence.whole.tally.total())) {
+        // Bins of equal width would put nearly every row in the first.
+        study.terms.bins = BinScheme::parse("auto");
+    }
+    return study;
+}
+
+} // namespace
+
+FileFlow::FileFlow(QWidget* window, StudyDocument& document) : window_(window), document_(document) {
+    connect(&document, &StudyDocument::changed, this, &FileFlow::watchCohort);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &FileFlow::cohortChangedOnDisk);
+}
+
+void FileFlow::watchCohort() {
+    const QStringList wanted = document_.isOpen() ? QStringList{qs(document_.study().cohort.path)} : QStringList();
+    if (const QStringList watched = watcher_.files() + watcher_.directories(); watched != wanted) {
+        if (!watched.isEmpty()) {
+            watcher_.removePaths(watched);
+        }
+        if (!wanted.isEmpty()) {
+            watcher_.addPaths(wanted);
+        }
+    }
+}
+
+Job::Failed FileFlow::tellFailure() const {
+    return [window = window_](const QString& message) { tell(window, "The file could not be opened", message); };
+}
+
+void FileFlow::chooseAndOpen() {
+    chooseFile(window_, "Open a cohort, study or contract",
+               QString("Cohorts, studies and contracts (%1 *.json)").arg(kCohortPatterns), preferences::lastFolder(),
+               [this](const QString& path) { open(path); });
+}
+
+void FileFlow::open(const QString& path) {
+    const QString absolute = QFileInfo(path).absoluteFilePath();
+    document_.loading().start([absolute](Progress& /*progress*/) { return kindOfFile(absolute.toStdString()); },
+                              [this, absolute](FileKind kind) {
+                                  switch (kind) {
+                                  case FileKind::Cohort: openCohort(absolute); break;
+                                  case FileKind::Study: openStudy(absolute); break;
+                                  case FileKind::Contract: Q_EMIT contractChosen(absolute); break;
+                                  }
+                              },
+                              tellFailure());
+}
+
+void FileFlow::adopt(const Study& study, const EvidencePtr& evidence, const QString& studyPath,
+                     const std::function<void()>& then) {
+    // Asked last, so that it also covers what was edited while the file loaded.
+    whenWorkIsSafe([=, this] {
+        try {
+            document_.open(study, evidence, studyPath);
+            then();
+        } catch (const InputError& error) {
+            tellFailure()(error.what());
+        }
+    });
+}
+
+void FileFlow::askHowToRead(const CohortSource& source, const OnEvidence& onEvidence) {
+    present(new ImportDialog(window_, source, [this, onEvidence](const std::shared_ptr<const Cohort>& cohort) {
+        document_.loading().start(
+            [cohort](Progress& progress) { return std::make_shared<const Evidence>(measure(cohort, progress)); },
+            onEvidence, tellFailure());
+    }));
+}
+
+void FileFlow::openCohort(const QString& path) {
+    const CohortSource source{path.toStdString(), {}};
+    const OnEvidence start = [this, path](const EvidencePtr& evidence) {
+        adopt(newStudyOn(*evidence), evidence, {}, [path] { preferences::addRecentFile(path); });
+    };
+    document_.loading().start([source](Progress& progress) { return loadIfObvious(source, progress); },
+                              [this, source, start](const EvidencePtr& evidence) {
+                                  evidence ? start(evidence) : askHowToRead(source, start);
+                              },
+                              tellFailure());
+}
+
+void FileFlow::openStudy(const QString& path) {
+    try {
+        loadStudyCohort(loadStudy(path.toStdString()), path, false);
+    } catch (const InputError& error) {
+        tellFailure()(error.what());
+    }
+}
+
+void FileFlow::loadStudyCohort(const Study& study, const QString& path, bool isEdited) {
+    const auto adoptAs = [this, study, path](bool edited) -> OnEvidence {
+        return [=, this](const EvidencePtr& evidence) {
+            adopt(study, evidence, path, [this, path, edited] {
+                preferences::addRecentFile(path);
+                if (edited) {
+                    document_.undoStack()->resetClean();
+                }
+            });
+        };
+    };
+    const Choice locate{"Find the cohort…", [this, study, path] {
+                            chooseFile(window_, "Where is " + qs(fileNameOf(study.cohort.path)) + '?',
+                                       QString("Cohorts (%1)").arg(kCohortPatterns), QFileInfo(path).path(),
+                                       [this, study, path](const QString& found) {
+                                           Study moved = study;
+                                           moved.cohort.path = found.toStdString();
+                                           loadStudyCohort(moved, path, true);
+                                       });
+                        }};
+    if (!QFileInfo::exists(qs(study.cohort.path))) {
+        ask(window_, "The study's cohort has moved", "It is no longer at " + qs(study.cohort.path) + '.',
+            {locate, {"Cancel"}});
+        return;
+    }
+    document_.loading().start(
+        [study](Progress& progress) { return loadEvidence(study, progress); }, adoptAs(isEdited),
+        [=, this](const QString& message) {
+            ask(window_, "The study's cohort could not be read", message,
+                {{"Columns and filters…", [=, this] { askHowToRead(study.cohort, adoptAs(true)); }},
+                 locate,
+                 {"Cancel"}});
+        });
+}
+
+void FileFlow::openExample(Example example) {
+
+    const auto load = [example](Progress& progress) {
+        const Study study = exampleStudy(example);
+        return std::pair(study, loadEvidence(study, progress));
+    };
+    document_.loading().start(
+        load, [this](const std::pair<Study, EvidencePtr>& loaded) { adopt(loaded.first, loaded.second, {}, [] {}); },
+        tellFailure());
+}
+
+void FileFlow::replaceCohort(const CohortSource& source) {
+    askHowToRead(source, [this](const EvidencePtr& evidence) {
+        Study study = document_.study();
+        // A window that only repeated the old dates follows the new ones.
+        if (study.terms.scope.window == document_.evidence()->checks.dates) {
+            study.terms.scope.window.reset();
+        }
+        study.terms = prefilled(study.terms, *evidence);
+        document_.change("change the cohort", study, evidence);
+    });
+}
+
+void FileFlow::chooseColumns() {
+    replaceCohort(document_.study().cohort);
+}
+
+void FileFlow::chooseAnotherCohort() {
+    chooseFile(window_, "Use another cohort in this study", QString("Cohorts (%1)").arg(kCohortPatterns),
+               preferences::lastFolder(), [this](const QString& path) {
+                   Reading reading = document_.study().cohort.reading;
+                   reading.sheet.clear();
+                   reading.skipInvalid = false;
+                   replaceCohort({path.toStdString(), reading});
+               });
+}
+
+void FileFlow::saveTo(const QString& path, const std::function<void()>& then) {
+    try {
+        document_.save(path);
+    } catch (const InputError& error) {
+        ask(window_, "The study was not saved", error.what(),
+            {{"Save elsewhere…", [this, then] { saveAs(then); }}, {"Cancel"}});
+        return;
+    }
+    preferences::addRecentFile(path);
+    if (then) {
+        then();
+    }
+}
+
+void FileFlow::save(const std::function<void()>& then) {
+    document_.path().isEmpty() ? saveAs(then) : saveTo(document_.path(), then);
+}
+
+void FileFlow::saveAs(const std::function<void()>& then) {
+    const QString suggestion = document_.path().isEmpty()
+                                   ? unusedPath(preferences::lastFolder(),
+                                                QFileInfo(qs(document_.study().cohort.path)).baseName(), ".study.json")
+                                   : document_.path();
+    chooseNewFile(window_, "Save the study", suggestion, Existing::AskToReplace,
+                  [this, then](const QString& path) { saveTo(path, then); });
+}
+
+void FileFlow::whenWorkIsSafe(const std::function<void()>& then) {
+    if (!document_.isModified()) {
+        then();
+        return;
+    }
+    ask(window_, "Save the changes to the open study?",
+        "Its costs, threshold and other terms have changed since it was last saved.",
+        {{"Save", [this, then] { save(then); }}, {"Discard", then}, {"Cancel"}});
+}
+
+} // namespace calibrant

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "document/examples.h"
+#include "document/study_document.h"
+
+#include <QFileSystemWatcher>
+
+class QWidget;
+
+namespace calibrant {
+
+/// Opening, saving and closing, with their questions. A failure leaves the open study as it was.
+class FileFlow : public QObject {
+    Q_OBJECT
+
+public:
+    FileFlow(QWidget* window, StudyDocument& document);
+
+    void chooseAndOpen();
+    /// A cohort, a study or a contract.
+    void open(const QString& path);
+    void openExample(Example example);
+    /// The import dialog, on the open study's cohort.
+    void chooseColumns();
+    /// Keeps the study's terms, and tries them on another file.
+    void chooseAnotherCohort();
+
+    void save(const std::function<void()>& then = {});
+    void saveAs(const std::function<void()>& then = {});
+    /// Goes on at once if nothing would be lost, and otherwise asks first.
+    void whenWorkIsSafe(const std::function<void()>& then);
+
+Q_SIGNALS:
+    void contractChosen(const QString& path);
+    void cohortChangedOnDisk();
+
+private:
+    using OnEvidence = std::function<void(EvidencePtr)>;
+
+    void openCohort(const QString& path);
+    void openStudy(const QString& path);
+    void loadStudyCohort(const Study& study, const QString& path, bool isEdited);
+    void askHowToRead(const CohortSource& source, const OnEvidence& onEvidence);
+    void replaceCohort(const CohortSource& source);
+    void adopt(const Study& study, const EvidencePtr& evidence, const QString& studyPath,
+               const std::function<void()>& then);
+    void saveTo(const QString& path, const std::function<void()>& then);
+    void watchCohort();
+    [[nodiscard]] Job::Failed tellFailure() const;
+
+    QWidget* window_;
+    StudyDocument& document_;
+    QFileSystemWatcher watcher_;
+};
+
+} // namespace calibrant

@@ -1,0 +1,267 @@
+#include "shell/main_window.h"
+
+#include "dialogs/checks_dialog.h"
+#include "dialogs/export_dialog.h"
+#include "dialogs/prompts.h"
+#include "document/edits.h"
+#include "document/preferences.h"
+#include "pages/contract_page.h"
+#include "pages/overview_page.h"
+#include "pages/start_page.h"
+#include "panels/notices.h"
+#include "panels/sidebar.h"
+#include "panels/widgets.h"
+#include "shell/menus.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedLayout>
+#include <QStatusBar>
+#include <QTabBar>
+#include <QUndoStack>
+
+namespace calibrant {
+namespace {
+
+QPushButton* buttonFor(QAction* action, const QString& text, ButtonKind kind = ButtonKind::Plain) {
+    QPushButton* made = button(text, [action] { action->trigger(); }, kind);
+    const auto follow = [action, made] {
+        made->setEnabled(action->isEnabled());
+        made->setToolTip(
+            asTooltip(action->toolTip() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')'));
+    };
+    QObject::connect(action, &QAction::changed, made, follow);
+    follow();
+    return made;
+}
+
+QString droppedFile(const QMimeData* data) {
+    return data->urls().size() == 1 ? data->urls().first().toLocalFile() : QString();
+}
+
+} // namespace
+
+void setUpApplication() {
+    QApplication::setOrganizationName("calibrant");
+    QApplication::setApplicationName("calibrant");
+    QApplication::setApplicationVersion(CALIBRANT_VERSION);
+    QApplication::setWindowIcon(QIcon(":/icons/calibrant.svg"));
+    applyPreferredTheme();
+}
+
+MainWindow::MainWindow()
+    : files_(this, document_), tabs_(new QTabBar), pages_(new QStackedLayout), start_(new StartPage),
+      overview_(new OverviewPage(document_)), contract_(new ContractPage),
+      sidebar_(new Sidebar(document_, [this] { files_.chooseColumns(); })), notice_(new NoticeBar),
+      status_(new ElidedLabel(Tone::Muted)) {
+    buildMenus();
+    addPage("Overview", overview_);
+    addPage("Contract", contract_);
+    pages_->addWidget(start_);
+    QWidget* content =
+        widgetOf(padded(column({new ProgressStrip(document_.loading()), notice_, Grow{pages_}}, 10), 12, 10));
+    content->setObjectName("backdrop");
+    setCentralWidget(widgetOf(column({buildHeader(), Grow{row({sidebar_, Grow{content}}, 0)}}, 0)));
+    statusBar()->setContentsMargins(10, 0, 0, 0);
+    statusBar()->addWidget(status_, 1);
+    setAcceptDrops(true);
+    connectParts();
+    refresh();
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.92));
+}
+
+MainWindow::~MainWindow() {
+    // The views refer to the document, which would otherwise go first.
+    tabs_->disconnect();
+    document_.disconnect();
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    delete takeCentralWidget();
+}
+
+void MainWindow::buildMenus() {
+    const auto forStudy = [this](QAction* action) { return studyActions_.emplace_back(action); };
+    QMenu* file = menuBar()->addMenu("&File");
+    open_ = file->addAction("&Open…", QKeySequence::Open, this, [this] { files_.chooseAndOpen(); });
+    addRecentMenu(file, files_);
+    addExamplesMenu(file, files_);
+    file->addSeparator();
+    forStudy(
+        file->addAction("Columns and &filters…", QKeySequence("Ctrl+L"), this, [this] { files_.chooseColumns(); }));
+    forStudy(file->addAction("&Use another cohort…", this, [this] { files_.chooseAnotherCohort(); }));
+    file->addSeparator();
+    save_ = forStudy(file->addAction("&Save study", QKeySequence::Save, this, [this] { files_.save(); }));
+    forStudy(file->addAction("Save study &as…", QKeySequence("Ctrl+Shift+S"), this, [this] { files_.saveAs(); }));
+    forStudy(file->addAction("&Close study", QKeySequence("Ctrl+W"), this,
+                             [this] { files_.whenWorkIsSafe([this] { document_.close(); }); }));
+    file->addSeparator();
+    file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+
+    undo_ = document_.undoStack()->createUndoAction(this, "&Undo");
+    redo_ = document_.undoStack()->createRedoAction(this, "&Redo");
+    undo_->setShortcuts(QKeySequence::Undo);
+    redo_->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    menuBar()->addMenu("&Edit")->addActions({undo_, redo_});
+
+    addAppearanceActions(menuBar()->addMenu("&View"));
+
+    QMenu* policy = menuBar()->addMenu("&Policy");
+    forStudy(policy->addAction("All &checks…", QKeySequence("Ctrl+K"), this, [this] { showChecks(this, document_); }));
+    export_ =
+        forStudy(policy->addAction("&Export contract…", QKeySequence("Ctrl+E"), this, &MainWindow::exportContract));
+
+    addHelpActions(menuBar()->addMenu("&Help"), this);
+}
+
+QWidget* MainWindow::buildHeader() {
+    tabs_->setAccessibleName("Pages");
+    tabs_->setDrawBase(false);
+    tabs_->setExpanding(false);
+    tabs_->setUsesScrollButtons(false);
+    QWidget* tools = widgetOf(row({buttonFor(open_, "Open"), buttonFor(save_, "Save"), buttonFor(undo_, "Undo"),
+                                   buttonFor(redo_, "Redo"), Stretch{}},
+                                  6));
+    tools->setMinimumWidth(sidebar_->minimumWidth());
+    QWidget* header = widgetOf(
+        padded(row({tools, tabs_, Stretch{}, buttonFor(export_, "Export contract…", ButtonKind::Primary)}, 0), 12, 0));
+    header->setObjectName("header");
+    header->setMinimumHeight(41);
+    return header;
+}
+
+void MainWindow::addPage(const QString& title, QWidget* page) {
+    const int index = tabs_->addTab(title);
+    pages_->addWidget(page);
+    addAction({}, QKeySequence(QString("Ctrl+%1").arg(index + 1)), this, [this, page, index] {
+        if (tabs_->isTabVisible(index)) {
+            showPage(page);
+        }
+    });
+}
+
+void MainWindow::connectParts() {
+    connect(start_, &StartPage::openRequested, &files_, &FileFlow::chooseAndOpen);
+    connect(start_, &StartPage::fileChosen, &files_, &FileFlow::open);
+    connect(start_, &StartPage::exampleChosen, &files_, &FileFlow::openExample);
+    connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::refresh);
+    connect(&files_, &FileFlow::contractChosen, this, &MainWindow::openContract);
+    connect(&files_, &FileFlow::cohortChangedOnDisk, this, [this] {
+        notice_->display(
+            Tone::Warning,
+            "The cohort's file has changed on disk. The figures here are of the file as it was, and cannot be signed.",
+            "Load it again", [this] { document_.change("load the cohort again", document_.study(), true); });
+    });
+    connect(&document_, &StudyDocument::opened, this, [this] {
+        notice_->hide();
+        showPage(overview_);
+    });
+    connect(&document_, &StudyDocument::changed, this, [this] {
+        notice_->dismissRefusal();
+        refresh();
+    });
+    connect(document_.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::refresh);
+    connect(&document_, &StudyDocument::refused, this, [this](const QString& message) {
+        if (QApplication::activeModalWidget() == nullptr) {
+            notice_->display(Tone::Bad, message);
+        }
+    });
+    // Queued, so that a dialog in which the remedy was chosen has closed.
+    connect(&document_, &StudyDocument::remedyRequested, this, &MainWindow::carryOut, Qt::QueuedConnection);
+}
+
+void MainWindow::showPage(QWidget* page) {
+    refresh();
+    tabs_->setCurrentIndex(pages_->indexOf(page));
+}
+
+void MainWindow::refresh() {
+    const bool hasStudy = document_.isOpen();
+    const bool hasContract = !contract_->path().isEmpty();
+    for (int i = 0; i < tabs_->count(); ++i) {
+        // QTabBar lays itself out again even when nothing changes.
+        if (const bool visible = pages_->widget(i) == contract_ ? hasContract : hasStudy;
+            visible != tabs_->isTabVisible(i)) {
+            tabs_->setTabVisible(i, visible);
+            // Qt 6.4 leaves the bar its old size unless something else about it changes.
+            tabs_->setTabText(i, tabs_->tabText(i));
+        }
+    }
+    QWidget* page = pages_->widget(tabs_->currentIndex());
+    if (!hasStudy) {
+        page = hasContract ? static_cast<QWidget*>(contract_) : start_;
+    }
+    pages_->setCurrentWidget(page);
+    sidebar_->setVisible(hasStudy && page != contract_);
+    for (QAction* action : studyActions_) {
+        action->setEnabled(hasStudy);
+    }
+
+    const QString studyFile = document_.path().isEmpty() ? qs(document_.study().cohort.path) : document_.path();
+    const QString file =
+        QFileInfo(page == contract_ ? contract_->path() : studyFile).fileName().replace("[*]", "[*][*]");
+    setWindowTitle(file.isEmpty() ? "Calibrant[*]" : file + "[*] – Calibrant");
+    setWindowModified(document_.isModified());
+    const QString policy = document_.terms().policy.empty() ? "Unnamed policy" : qs(document_.terms().policy);
+    const QString saved =
+        document_.path().isEmpty() ? "study not saved yet" : (document_.isModified() ? "unsaved changes" : "saved");
+    status_->setText(hasStudy ? policy + " · draft · " + saved : QString());
+}
+
+void MainWindow::openContract(const QString& path) {
+    try {
+        contract_->open(path);
+        preferences::addRecentFile(path);
+        showPage(contract_);
+    } catch (const InputError& error) {
+        tell(this, "The file could not be opened", error.what());
+    }
+}
+
+void MainWindow::exportContract() {
+    auto* dialog = new ExportDialog(this, document_);
+    connect(dialog, &ExportDialog::exported, this, [this](const QString& path, const QString& keyPath) {
+        openContract(path);
+        notice_->display(Tone::Good, "Signed and written to " + path +
+                                         ". Whoever checks it needs your public key, the .pub file beside " + keyPath +
+                                         '.');
+    });
+    present(dialog);
+}
+
+void MainWindow::carryOut(Remedy::Kind remedy) {
+    if (remedy == Remedy::Kind::ChooseColumns) {
+        files_.chooseColumns();
+    } else if (remedy == Remedy::Kind::OpenAnotherCohort) {
+        files_.chooseAnotherCohort();
+    } else {
+        showPage(overview_);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (document_.isModified() && !mayClose_) {
+        event->ignore();
+        files_.whenWorkIsSafe([this] {
+            mayClose_ = true;
+            close();
+        });
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!droppedFile(event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    open(droppedFile(event->mimeData()));
+}
+
+} // namespace calibrant

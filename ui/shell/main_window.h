@@ -1,0 +1,69 @@
+#pragma once
+
+#include "document/study_document.h"
+#include "shell/file_flow.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QPushButton;
+class QStackedLayout;
+class QTabBar;
+
+namespace calibrant {
+
+class ContractPage;
+class NoticeBar;
+class StartPage;
+
+/// Sets the application's names, icon and theme. Once, before the first window.
+void setUpApplication();
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    void open(const QString& path) { files_.open(path); }
+    [[nodiscard]] StudyDocument& document() { return document_; }
+
+private:
+    void buildMenus();
+    QWidget* buildHeader();
+    void addPage(const QString& title, QWidget* page);
+    void connectParts();
+    void refresh();
+    void showPage(QWidget* page);
+    void openContract(const QString& path);
+    void exportContract();
+    void carryOut(Remedy::Kind remedy);
+
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+    StudyDocument document_;
+    FileFlow files_;
+    bool mayClose_ = false;
+
+    /// What can be done only with a study open.
+    std::vector<QAction*> studyActions_;
+    QAction* open_ = nullptr;
+    QAction* save_ = nullptr;
+    QAction* undo_ = nullptr;
+    QAction* redo_ = nullptr;
+    QAction* export_ = nullptr;
+
+    QTabBar* tabs_;
+    QStackedLayout* pages_;
+    StartPage* start_;
+    QWidget* overview_;
+    ContractPage* contract_;
+    QWidget* sidebar_;
+    NoticeBar* notice_;
+    QLabel* status_;
+};
+
+} // namespace calibrant
