@@ -1,0 +1,35 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(calibrant_test_support STATIC support/fixtures.cpp support/program.cpp)
+target_include_directories(calibrant_test_support PUBLIC .)
+target_compile_definitions(calibrant_test_support PRIVATE CALIBRANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(calibrant_test_support PUBLIC calibrant_core Qt6::Test)
+
+add_library(calibrant_window_driver STATIC support/window_driver.cpp)
+target_link_libraries(calibrant_window_driver PUBLIC calibrant_test_support calibrant_ui)
+
+# One program for each file of a folder.
+function(add_tests_in folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.cpp)
+    foreach(source IN LISTS sources)
+        get_filename_component(name ${source} NAME_WE)
+        add_executable(${name} ${source})
+        set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+        # Tests are quick to run and slow to optimise.
+        target_compile_options(${name} PRIVATE -O0)
+        target_link_libraries(${name} PRIVATE ${ARGN})
+        add_test(NAME ${folder}/${name} COMMAND ${name})
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;RC_PARAMS=seed=20270102")
+    endforeach()
+endfunction()
+
+add_tests_in(core calibrant_test_support rapidcheck TBB::tbb ZLIB::ZLIB)
+add_tests_in(cli calibrant_test_support)
+add_tests_in(ui calibrant_window_driver)
+
+add_executable(bench_window bench/bench_window.cpp)
+set_target_properties(bench_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+target_link_libraries(bench_window PRIVATE calibrant_window_driver)

@@ -1,0 +1,102 @@
+// Times the real window on a cohort: opening it, the longest stall meanwhile, Cancel, and each slider.
+
+#include "support/window_driver.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QSlider>
+
+#include <cstdio>
+
+using namespace calibrant;
+using namespace calibrant::test;
+
+namespace {
+
+double millisecondsOf(const std::function<void()>& work) {
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+void print(const QString& what, double milliseconds) {
+    std::printf("%-58s %9.1f ms\n", qPrintable(what), milliseconds);
+}
+
+/// Turns the event loop until `done`, and returns the longest turn.
+double longestStallUntil(const std::function<bool()>& done) {
+    double longest = 0;
+    while (!done()) {
+        longest = std::max(longest, millisecondsOf([] { QApplication::processEvents(); }));
+        QTest::qSleep(1);
+    }
+    return longest;
+}
+
+void timeOpening(const WindowDriver& ui, const QString& path) {
+    for (const int delay : {100, 400, 800}) {
+        ui.window().open(path);
+        QTest::qWait(delay);
+        if (ui.document().loading().isRunning()) {
+            print(QString("Cancel after %1 ms, until the worker has stopped").arg(delay), millisecondsOf([&] {
+                      ui.document().loading().cancel();
+                      Job::waitForAll();
+                  }));
+        }
+        ui.document().close();
+    }
+    double stall = 0;
+    print("Open, until the diagram is painted", millisecondsOf([&] {
+              ui.window().open(path);
+              stall = longestStallUntil([&] { return ui.document().isOpen(); });
+              QApplication::processEvents();
+          }));
+    print("  longest stall of the GUI thread", stall);
+}
+
+/// From each input until the frame is painted and handed to the display.
+void timeFrames(const QString& what, const std::function<void(int)>& input) {
+    constexpr int frames = 300;
+    std::vector<double> times(frames);
+    for (int i = 0; i < frames; ++i) {
+        times[i] = millisecondsOf([&] {
+            input(i);
+            // A redraw is queued, and it queues the painting.
+            for (int turn = 0; turn < 3; ++turn) {
+                QApplication::processEvents();
+            }
+        });
+    }
+    std::ranges::sort(times);
+    print(what + ", median", times[frames / 2]);
+    print("  99th percentile", times[frames * 99 / 100]);
+}
+
+void timeSliders(const WindowDriver& ui, const QString& page) {
+    ui.showTab(page);
+    longestStallUntil([&] { return !ui.shows("Progress"); });
+    for (const QString name : {"Threshold", "Cost of a false negative"}) {
+        auto* slider = ui.find<QSlider>(name + " slider");
+        ui.document().beginGesture();
+        timeFrames(page + ": " + name, [&](int frame) { slider->setValue(100 + frame * 37 % 700); });
+        ui.document().endGesture();
+        ui.click("Undo");
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const QApplication application(argc, argv);
+    const QString path = QFileInfo(QApplication::arguments().value(1)).absoluteFilePath();
+    const WindowDriver ui;
+    timeOpening(ui, path);
+    ui.type("Cost of a false positive", "12");
+    ui.type("Cost of a false negative", "80");
+    timeSliders(ui, "Overview");
+    return 0;
+} catch (const std::exception& error) {
+    qCritical("%s", error.what());
+    return 1;
+}

@@ -1,0 +1,134 @@
+#include "support/fixtures.h"
+
+#include "base/format.h"
+#include "evidence/read_cohort.h"
+#include "study/files.h"
+
+#include <QTemporaryDir>
+
+#include <random>
+
+namespace calibrant::test {
+
+Cases repeated(double score, int count, int events) {
+    Cases cases(count, {score, 0});
+    std::fill_n(cases.begin(), events, Case{score, 1});
+    return cases;
+}
+
+Cases operator+(Cases first, const Cases& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+Cases labCohort() {
+    Cases cases;
+    for (int k = 1; k <= 9; ++k) {
+        cases = cases + repeated(k / 10.0, 100, 10 * k);
+    }
+    return cases;
+}
+
+Cases labPolicyCohort() {
+    return repeated(0, 2, 0) + repeated(0.25, 4, 1) + repeated(0.75, 4, 3) + repeated(1, 2, 2);
+}
+
+Cases simulate(const Simulation& simulation) {
+    std::mt19937_64 random(simulation.seed);
+    std::normal_distribution<double> trueLogit(simulation.mean, simulation.deviation);
+    Cases cases(simulation.rows);
+    for (Case& each : cases) {
+        const double z = trueLogit(random);
+        each = {expit(simulation.slope * z + simulation.shift), std::bernoulli_distribution(expit(z))(random) ? 1 : 0};
+    }
+    return cases;
+}
+
+std::string csvOf(const Cases& cases, const std::string& idPrefix) {
+    const bool weighted = std::ranges::any_of(cases, [](const Case& each) { return each.weight != 1; });
+    std::string text = weighted ? "id,score,label,w\n" : "id,score,label\n";
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        text += idPrefix + std::to_string(i) + ',' + format::exact(cases[i].score) + ',' +
+                std::to_string(cases[i].outcome) + (weighted ? ',' + format::exact(cases[i].weight) : "") + '\n';
+    }
+    return text;
+}
+
+std::string scratchPath(const std::string& name) {
+    static const QTemporaryDir root;
+    static int folders = 0;
+    const QString folder = root.filePath(QString::number(++folders));
+    QDir().mkpath(folder);
+    return folder.toStdString() + '/' + name;
+}
+
+std::string writeScratch(std::string_view contents, const std::string& name) {
+    std::string path = scratchPath(name);
+    QFile file(QString::fromStdString(path));
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents.data(), std::ssize(contents)) != std::ssize(contents)) {
+        qFatal("Cannot write %s", path.c_str());
+    }
+    return path;
+}
+
+std::string sourcePath(const std::string& relative) {
+    return CALIBRANT_SOURCE_DIR "/" + relative;
+}
+
+Evidence evidenceOfFile(const std::string& path, const Reading& reading) {
+    Progress progress;
+    return measure(std::make_shared<Cohort>(readCohort({path, reading}, progress, {.hashed = true})), progress);
+}
+
+Evidence evidenceOfText(std::string_view text, const Reading& reading) {
+    return evidenceOfFile(writeScratch(text), reading);
+}
+
+Evidence evidenceOf(const Cases& cases) {
+    const std::string text = csvOf(cases);
+    Reading reading;
+    reading.weight = text.starts_with("id,score,label,w") ? "w" : "";
+    return evidenceOfText(text, reading);
+}
+
+Terms termsWithCosts(double falsePositive, double falseNegative) {
+    Terms terms;
+    terms.costs = CostTable::ofErrors(falsePositive, falseNegative);
+    return terms;
+}
+
+Terms withBins(Terms terms, std::string_view scheme, std::set<std::size_t> held) {
+    terms.bins = BinScheme::parse(scheme);
+    terms.heldBins = std::move(held);
+    return terms;
+}
+
+Terms signableTerms() {
+    Terms terms = loadStudy(sourcePath("resources/examples/lab.study.json")).terms;
+    terms.scope.window = {dayOf(plusDays(now(), -150)), dayOf(plusDays(now(), -60))};
+    terms.attest = {"held-out", "representative", "window"};
+    terms.heldBins = {0};
+    terms.rule = {};
+    return terms;
+}
+
+QString failedGates(const Analysis& analysis) {
+    std::set<std::string> names;
+    for (const Failure& failure : analysis.qualification.failures) {
+        names.insert(kGateNames(failure.gate));
+    }
+    return QString::fromStdString(join({names.begin(), names.end()}, " "));
+}
+
+QString errorOf(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        return QString::fromStdString(error.what() + (' ' + error.optionHint()));
+    } catch (const Refusal& refusal) {
+        return refusal.what();
+    }
+    return {};
+}
+
+} // namespace calibrant::test
