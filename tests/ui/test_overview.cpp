@@ -105,7 +105,7 @@ private Q_SLOTS:
         QCOMPARE(plot->selectedBin(), 4);
         ui.click("Hold this bin");
         QCOMPARE(plot->bins()[4].status, BinStatus::Held);
-        QCOMPARE(ui.row("Outcomes and costs", 4), "Held, event|40|80|3,200");
+        QCOMPARE(ui.row("Outcomes and costs", 4), "Held|100|39.20|3,920");
 
         ui.choose("Bins", "Equal count");
         ui.type("Number of bins", "3");

@@ -4,10 +4,12 @@
 #include "dialogs/prompts.h"
 #include "document/preferences.h"
 #include "document/suggested_terms.h"
+#include "panels/costs_panel.h"
 #include "panels/failure_list.h"
 #include "panels/notices.h"
 #include "panels/summary_view.h"
 #include "panels/term_fields.h"
+#include "panels/threshold_panel.h"
 #include "panels/widgets.h"
 
 #include <QCheckBox>
@@ -30,8 +32,8 @@ constexpr std::array<StepText, 5> kSteps{{
      "Name a team or a person for each part, and confirm what no check can measure."},
     {"Step 3 of 4: your key", "Your signature shows that you approved exactly these terms."},
     {"Step 4 of 4: read, then sign", "This is what you are about to sign. The contract holds no row of the cohort."},
-    {"This cannot be signed yet",
-     "A policy is signed only on evidence that its probabilities can be trusted. Mend these, then go on."},
+    {"This cannot be signed yet", "A policy is signed only with declared costs, on evidence that its probabilities can "
+                                  "be trusted. Mend these, then go on."},
 }};
 
 } // namespace
@@ -41,7 +43,9 @@ ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document)
       pages_(new QStackedLayout), scope_(new TermFields), previous_(new ElidedLabel), owners_(new TermFields),
       keyForm_(new KeyForm), summary_(new SummaryView("What will be signed")),
       days_(textBox("Days it lasts", QString::number(kDefaultValidDays))), output_(textBox("Contract file")),
-      ruleFaults_(paragraph()), error_(paragraph({}, Tone::Bad)),
+      ruleFaults_(paragraph()),
+      ruleControls_(widgetOf(evenly({new CostsPanel(document), new ThresholdPanel(document)}))),
+      error_(paragraph({}, Tone::Bad)),
       reload_(button("Load it again",
                      [this] {
                          reject();
@@ -113,7 +117,9 @@ QWidget* ExportDialog::reviewPage() {
 }
 
 QWidget* ExportDialog::blockedPage() {
-    return scrolling(column({ruleFaults_, new FailureList(document_, FailureList::Detail::Full), Stretch{}}, 12));
+    ruleControls_->hide();
+    return scrolling(
+        column({ruleFaults_, ruleControls_, new FailureList(document_, FailureList::Detail::Full), Stretch{}}, 12));
 }
 
 bool ExportDialog::isBlocked() const {
@@ -126,8 +132,10 @@ void ExportDialog::refreshBlocked() {
     }
     const bool blocked = isBlocked();
     const std::string faults = join(faultsOfRule(document_.analysis().terms), "\n");
-    ruleFaults_->setText(blocked ? qs(faults) + " Close this dialog, and use the sidebar."
-                                 : "✓ Nothing stands in the way now.");
+    ruleFaults_->setText(blocked ? qs(faults) : "✓ Nothing stands in the way now.");
+    if (!faults.empty()) {
+        ruleControls_->show();
+    }
     ruleFaults_->setVisible(!blocked || !faults.empty());
     setTone(ruleFaults_, blocked ? Tone::Plain : Tone::Good);
     title_->setText(blocked ? kSteps.back().title : "The evidence qualifies");

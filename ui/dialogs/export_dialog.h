@@ -68,6 +68,7 @@ private:
     QLineEdit* days_;
     QLineEdit* output_;
     QLabel* ruleFaults_;
+    QWidget* ruleControls_;
     QLabel* error_;
     QPushButton* reload_;
     QPushButton* back_;

@@ -72,7 +72,7 @@ QWidget* OverviewPage::costCard() {
 
 QWidget* OverviewPage::binCard() {
     hold_->setToolTip(asTooltip("A held score gets no decision. Its case goes to a person, or to a fallback."));
-    bins_->setMinimumHeight(bins_->heightFor(5) + 12);
+    bins_->setMinimumHeight(bins_->heightFor(6) + 12);
     return card(column({Grow{bins_}, row({Grow{selection_}, hold_})}, 2));
 }
 

@@ -24,15 +24,21 @@ public:
                 "Not acted on, and there was no event.");
         }
         for (std::size_t i = 0; report.ranges.size() > 2 && i < report.ranges.size(); ++i) {
-            addBoth(qs(table.actions[i].name), report.ranges[i], table.actions[i].price, {});
+            const Action& action = table.actions[i];
+            add(qs(action.name) + ", event", report.ranges[i], action.price, true, {});
+            add(qs(action.name) + ", no event", report.ranges[i], action.price, false, {});
         }
         if (report.ranges.size() == 1) {
             add("Events", report.ranges[0], {}, true, {});
             add("Non-events", report.ranges[0], {}, false, {});
         }
         if (report.held.rows > 0) {
-            addBoth("Held", report.held, table.holdPrice(),
-                    "No decision. Unless holding has a declared price, it costs as much as the dearest action.");
+            Cell held("Held");
+            held.tip = "No decision. Unless holding has a declared price, a held case costs as much as the dearest "
+                       "action for its outcome.";
+            const double cost = table.holdPrice().of(report.held);
+            push(held, report.held.rows, report.held.weight(),
+                 amount(costs_ ? cost / report.held.weight() : kUndefined), cost);
         }
         push({"Total", Tone::Plain, true}, report.all.rows, report.all.weight(), {},
              costs_ ? report.totalCost(table) : 0);
@@ -41,11 +47,6 @@ public:
     TableRows rows;
 
 private:
-    void addBoth(const QString& name, const Sums& sums, const Price& price, const QString& tip) {
-        add(name + ", event", sums, price, true, tip);
-        add(name + ", no event", sums, price, false, tip);
-    }
-
     void add(const QString& name, const Sums& sums, const Price& price, bool isEvent, const QString& tip) {
         Cell title(name);
         title.tip = tip;

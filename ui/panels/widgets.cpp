@@ -30,6 +30,11 @@ public:
 void add(QBoxLayout* layout, QWidget* widget) {
     layout->addWidget(widget);
 }
+void add(Column* layout, QWidget* widget) {
+    // Unaligned, a button would limit the whole column to its own width.
+    layout->addWidget(
+        widget, 0, widget->sizePolicy().horizontalPolicy() == QSizePolicy::Maximum ? Qt::AlignLeft : Qt::Alignment());
+}
 void add(QBoxLayout* layout, QLayout* inner) {
     layout->addLayout(inner);
 }
