@@ -12,7 +12,10 @@ find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy-contrib libhwy)
+pkg_check_modules(Readers REQUIRED IMPORTED_TARGET libzip expat)
+find_package(simdjson REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS table/*.cpp evidence/*.cpp study/*.cpp)
 add_library(calibrant_core STATIC ${core_sources})
-target_link_libraries(calibrant_core PUBLIC Calibrant::serving PRIVATE Qt6::Core TBB::tbb ZLIB::ZLIB PkgConfig::Highway)
+target_link_libraries(calibrant_core PUBLIC Calibrant::serving PRIVATE Qt6::Core TBB::tbb ZLIB::ZLIB PkgConfig::Highway
+    PkgConfig::Readers simdjson::simdjson)

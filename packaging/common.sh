@@ -28,11 +28,31 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+arrow_prefix=${XDG_CACHE_HOME:-${HOME:-$root/build}/.cache}/calibrant/arrow
+
+# Debian 12 has no Apache Arrow. Only Parquet needs it, so no failure here stops the build.
+fetch_arrow() {
+    [[ ! -e $arrow_prefix/complete ]] || return 0
+    local conda
+    if ! conda=$(command -v micromamba || command -v conda); then
+        echo "Neither micromamba nor conda is on the PATH, so Apache Arrow, for Parquet, is not fetched." >&2
+        return 0
+    fi
+    echo "Getting Apache Arrow, for Parquet, from conda-forge into $arrow_prefix" >&2
+    rm -rf "$arrow_prefix"
+    if timeout 900 "$conda" create -y -q -p "$arrow_prefix" --override-channels -c conda-forge libparquet >&2; then
+        touch "$arrow_prefix/complete"
+    else
+        echo "That failed. Everything but Parquet will work." >&2
+    fi
+}
+
 # build TARGET...: with the release preset. Its output goes to standard error.
 build() (
     cd "$root"
     # Lets checkouts in different folders share the compiler cache.
     export CCACHE_BASEDIR=$root
-    cmake --preset release --log-level=WARNING >&2
+    fetch_arrow
+    cmake --preset release --log-level=WARNING -DCALIBRANT_ARROW_PREFIX="$arrow_prefix" >&2
     cmake --build --preset release --parallel "$(nproc)" --target "$@" >&2
 )

@@ -73,10 +73,12 @@ void forgetAbsentColumns(Reading& reading, const std::vector<std::string>& colum
 
 } // namespace
 
-Preview previewOf(const CohortSource& source) {
+Preview previewOf(const CohortSource& source, Progress& progress) {
     try {
-        const auto table = openTable(tableOptionsFor(source));
-        Preview preview{table->sheets(), table->columns(), {}, {}};
+        TableOptions options = tableOptionsFor(source);
+        options.anySheet = true;
+        const auto table = openTable(options, progress);
+        Preview preview{table->sheets(), table->sheet(), table->columns(), {}, {}};
         std::vector<std::size_t> all(preview.columns.size());
         std::iota(all.begin(), all.end(), 0);
         table->select(all);
@@ -99,6 +101,7 @@ Preview previewOf(const CohortSource& source) {
 Proposal proposeReading(const Preview& preview, Reading reading) {
     const std::vector<std::string>& columns = preview.columns;
     forgetAbsentColumns(reading, columns);
+    reading.sheet = preview.sheet;
     std::vector<Contents> contents;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         contents.push_back(contentsOf(preview, i));

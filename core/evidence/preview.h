@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.h"
 #include "evidence/cohort.h"
 #include "table/header.h"
 
@@ -8,12 +9,13 @@ namespace calibrant {
 /// The top of a file, for choosing how to read it.
 struct Preview {
     std::vector<std::string> sheets;
+    std::string sheet;
     std::vector<std::string> columns;
     std::vector<TextRow> rows;
     std::vector<std::uint64_t> lines;
 };
 
-Preview previewOf(const CohortSource& source);
+Preview previewOf(const CohortSource& source, Progress& progress);
 
 struct Proposal {
     /// A role is left open where two columns fit it.

@@ -59,10 +59,11 @@ void countCases(Cohort& cohort) {
 /// Reads under `conventions`, which are first set from the top of the file if they are not known.
 Cohort readOnce(const CohortSource& source, const TableOptions& options, std::optional<Conventions>& conventions,
                 Progress& progress) {
-    const auto table = openTable(options);
+    const auto table = openTable(options, progress);
     Cohort cohort;
     cohort.columns = table->columns();
     cohort.source = {source.path, resolveColumns(source.reading, cohort.columns)};
+    cohort.source.reading.sheet = table->sheet();
     const RowLayout layout(cohort.source.reading, cohort.columns);
     table->select(layout.selected);
 
@@ -84,8 +85,8 @@ Cohort readOnce(const CohortSource& source, const TableOptions& options, std::op
 } // namespace
 
 TableOptions tableOptionsFor(const CohortSource& source, const ReadOptions& options) {
-    return {source.path,    source.reading.encoding, source.reading.sheet, expectedNames(source.reading),
-            options.hashed, options.blockBytes};
+    return {source.path, source.reading.encoding, source.reading.sheet, expectedNames(source.reading), options.hashed,
+            false,       options.blockBytes};
 }
 
 Cohort readCohort(const CohortSource& source, Progress& progress, const ReadOptions& options) {

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "contract/verification.h"
 #include "study/files.h"
+#include "table/parquet_table.h"
 
 #include <cstdio>
 
@@ -91,7 +92,7 @@ void requireUnchangedCohort(const Evidence& evidence, Progress& progress) {
     const std::string& path = evidence.cohort->source.path;
     std::string fate = "has changed on disk";
     try {
-        if (sha256OfFile(path, progress) == evidence.cohort->fileSha256) {
+        if (sha256OfTable(path, progress) == evidence.cohort->fileSha256) {
             return;
         }
     } catch (const InputError&) {

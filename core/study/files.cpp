@@ -92,14 +92,6 @@ std::string absolutePath(const std::string& path) {
     return path == "-" ? path : QFileInfo(QString::fromStdString(path)).absoluteFilePath().toStdString();
 }
 
-std::string sha256OfFile(const std::string& path, Progress& progress) {
-    FileSource file(path, true);
-    for (std::string block; file.appendTo(block, kBlockBytes); block.clear()) {
-        progress.report("Checking the cohort file", file.fractionRead());
-    }
-    return file.finishSha256();
-}
-
 FileKind kindOfFile(const std::string& path) {
     std::string text;
     try {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/progress.h"
 #include "contract/keys.h"
 
 #include <cstdint>
@@ -23,9 +22,6 @@ void createFile(const std::string& path, std::string_view contents, Readers read
 void requireAbsent(const std::string& path);
 
 std::string absolutePath(const std::string& path);
-
-/// In hex.
-std::string sha256OfFile(const std::string& path, Progress& progress);
 
 enum class FileKind : std::uint8_t { Cohort, Study, Contract };
 

@@ -27,6 +27,8 @@ public:
 
     /// The first bytes, which are still to be read.
     [[nodiscard]] std::string_view head() const { return head_; }
+    /// 0 for a pipe.
+    [[nodiscard]] std::uint64_t size() const { return size_; }
     [[nodiscard]] double fractionRead() const;
 
     /// In hex, over the very bytes that were handed out and any that remain. Empty if not `hashed`.

@@ -120,6 +120,9 @@ std::optional<Day> DateReader::eitherOrder(int first, int second, int year, std:
 }
 
 std::optional<Day> DateReader::read(std::string_view cell) {
+    if (cell.size() == 13 && std::ranges::all_of(cell, isDigit)) {
+        return dayOf({std::stoll(std::string(cell)) / 1000});
+    }
     Scanner scanner(cell);
     const Part first = scanner.numberOrMonth();
     std::optional<Day> day;

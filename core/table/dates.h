@@ -14,7 +14,8 @@ struct DateOrderEvidence {
 };
 
 /// Reads 2027-01-31, 2027/1/31, 20270131, 31.01.2027, 1/31/27, 31-Jan-2027 and Jan 31, 2027, with or without a time
-/// of day. A time with an offset gives its day in UTC.
+/// of day. A time with an offset gives its day in UTC. Thirteen digits are milliseconds since 1970, as pandas writes
+/// JSON.
 class DateReader {
 public:
     /// With no order stated, dates are read day first for now, and seen() tells whether that was sound.

@@ -104,12 +104,9 @@ DelimitedTable::DelimitedTable(std::unique_ptr<FileSource> file, LineBlocks bloc
 }
 
 void DelimitedTable::split(Batch& batch) const {
-    splitDelimited(batch, separator_, slotOfColumn());
-}
-
-void splitDelimited(Batch& batch, char separator, std::span<const std::size_t> slotOf) {
+    const std::span<const std::size_t> slotOf = slotOfColumn();
     requireUtf8(batch.text, batch.firstLine);
-    RecordParser parser(batch.text, separator, batch.firstLine);
+    RecordParser parser(batch.text, separator_, batch.firstLine);
     std::size_t used = 0;
     while (!parser.atEnd()) {
         if (used + batch.width > batch.cells.size()) {

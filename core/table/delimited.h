@@ -21,7 +21,4 @@ private:
     char separator_ = ',';
 };
 
-/// Fills `batch` from its text. `slotOf` has, for each column, its place in a row or kUnselected.
-void splitDelimited(Batch& batch, char separator, std::span<const std::size_t> slotOf);
-
 } // namespace calibrant

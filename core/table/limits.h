@@ -7,6 +7,8 @@ namespace calibrant {
 
 inline constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20U;
 inline constexpr std::size_t kMaxColumns = 20'000;
+inline constexpr std::size_t kMaxWorkbookBytes = std::size_t{1} << 30U;
+inline constexpr std::size_t kMaxParts = 10'000;
 inline constexpr std::size_t kMaxGroups = 10'000;
 inline constexpr std::uint64_t kMaxLines = 2'000'000'000;
 

@@ -13,10 +13,6 @@ namespace {
 constexpr std::size_t kSampleBytes = std::size_t{128} << 10U;
 constexpr std::size_t npos = std::string_view::npos;
 
-bool isText(std::string_view bytes) {
-    return bytes.find('\0') == npos && QByteArrayView(bytes.data(), std::ssize(bytes)).isValidUtf8();
-}
-
 /// In runs of fixed length, which compilers turn into vector code.
 std::uint64_t countByte(std::string_view text, char byte) {
     constexpr std::size_t run = 128;
@@ -45,12 +41,16 @@ std::uint64_t countLineBreaks(std::string_view text) {
     return breaks;
 }
 
+bool isUtf8(std::string_view bytes) {
+    return bytes.find('\0') == npos && QByteArrayView(bytes.data(), std::ssize(bytes)).isValidUtf8();
+}
+
 void requireUtf8(std::string_view text, std::uint64_t firstLine) {
-    if (isText(text)) {
+    if (isUtf8(text)) {
         return;
     }
     std::size_t start = 0;
-    for (std::size_t end = text.find_first_of("\r\n"); end != npos && isText(text.substr(start, end - start));
+    for (std::size_t end = text.find_first_of("\r\n"); end != npos && isUtf8(text.substr(start, end - start));
          end = text.find_first_of("\r\n", start)) {
         start = end + 1;
     }

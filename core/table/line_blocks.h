@@ -37,7 +37,9 @@ private:
 /// Counts LF, CR LF and CR alike.
 std::uint64_t countLineBreaks(std::string_view text);
 
-/// Throws an error that names the line of the first byte that is NUL or not UTF-8.
+/// NUL counts as not text.
+bool isUtf8(std::string_view bytes);
+/// Throws an error that names the first line that is not.
 void requireUtf8(std::string_view text, std::uint64_t firstLine);
 
 /// The position of the quotation mark that closes the field opened at `open`, or npos.

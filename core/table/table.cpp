@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/text.h"
 #include "table/limits.h"
 
 #include <tbb/parallel_pipeline.h>
@@ -34,8 +35,7 @@ bool Table::fetchAfresh(Batch& batch) {
     batch.faults.clear();
     const bool fetched = fetch(batch);
     if (batch.firstLine > kMaxLines) {
-        throw InputError("The table has more than " + format::counted(kMaxLines, "row") +
-                         ". Group its rows by score first.");
+        failWithTooManyRows();
     }
     return fetched;
 }
@@ -92,6 +92,19 @@ void Table::scan(Progress& progress, const BatchWork& work) {
     tbb::parallel_pipeline(slots.size(), tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, read) &
                                              tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, convert) &
                                              tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, finish));
+}
+
+void splitAtCellEnds(Batch& batch) {
+    for (std::string_view rest = batch.text; !rest.empty();) {
+        const std::size_t end = std::min(rest.find(kCellEnd), rest.size() - 1);
+        batch.cells.push_back(trimmed(rest.substr(0, end)));
+        rest.remove_prefix(end + 1);
+    }
+}
+
+void failWithTooManyRows() {
+    throw InputError("The table has more than " + format::counted(kMaxLines, "row") +
+                     ". Group its rows by score first.");
 }
 
 } // namespace calibrant

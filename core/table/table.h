@@ -41,6 +41,8 @@ struct TableOptions {
     /// Names that the header is likely to have, which tell it from the title rows above it.
     std::vector<std::string> expectedNames = {};
     bool hashed = false;
+    /// For a preview: where several sheets would do, take the first rather than ask.
+    bool anySheet = false;
     std::size_t blockBytes = std::size_t{256} << 10U;
 };
 
@@ -53,6 +55,9 @@ public:
 
     [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
     [[nodiscard]] virtual std::vector<std::string> sheets() const { return {}; }
+
+    /// The one that is being read.
+    [[nodiscard]] virtual std::string sheet() const { return {}; }
 
     /// Chooses the cells that each row will have. No column may be chosen twice.
     void select(std::span<const std::size_t> columns);
@@ -88,7 +93,13 @@ private:
     std::size_t width_ = 0;
 };
 
-/// Picks the reader by the file's contents.
-std::unique_ptr<Table> openTable(const TableOptions& options);
+/// Picks the reader by the file's contents. `progress` must outlive the table.
+std::unique_ptr<Table> openTable(const TableOptions& options, Progress& progress);
+
+/// For readers that get their cells one by one: each is followed by this in the batch's text.
+inline constexpr char kCellEnd = '\x1f';
+void splitAtCellEnds(Batch& batch);
+
+[[noreturn]] void failWithTooManyRows();
 
 } // namespace calibrant

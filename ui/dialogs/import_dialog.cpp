@@ -137,7 +137,7 @@ void ImportDialog::showVerdict(Tone tone, const QString& text) {
 void ImportDialog::loadPreview() {
     checked_.reset();
     pause_.stop();
-    job_.start([source = source_](Progress& /*progress*/) { return previewOf(source); },
+    job_.start([source = source_](Progress& progress) { return previewOf(source, progress); },
                [this](Preview preview) { showPreview(std::move(preview)); },
                [this](const QString& message) {
                    table_->display({}, {});

@@ -76,8 +76,9 @@ void ask(QWidget* parent, const QString& headline, const QString& detail, const 
 }
 
 QString unusedPath(const QString& folder, const QString& stem, const QString& ending) {
+    const QString writable = QFileInfo(folder).isWritable() ? folder : QDir::homePath();
     const QString base =
-        folder + '/' +
+        writable + '/' +
         QString(stem)
             .replace(QRegularExpression("[^\\w.-]+", QRegularExpression::UseUnicodePropertiesOption), "-")
             .left(100);

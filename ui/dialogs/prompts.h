@@ -34,7 +34,8 @@ inline void tell(QWidget* parent, const QString& headline, const QString& detail
 /// Shows a dialog over its parent, and deletes it when it closes.
 void present(QWidget* dialog);
 
-/// `folder`/`stem``ending`, or with a number after the stem if that is taken. Characters unfit for a name are replaced.
+/// `folder`/`stem``ending`, or with a number after the stem if that is taken. Characters unfit for a name are replaced,
+/// and so is a folder that cannot be written to.
 QString unusedPath(const QString& folder, const QString& stem, const QString& ending);
 
 } // namespace calibrant

@@ -17,7 +17,7 @@ constexpr const char* kCohortPatterns = "*.csv *.tsv *.txt *.gz *.jsonl *.ndjson
 /// Nothing where there is something to ask. The import dialog then reads the file again, and says what.
 EvidencePtr loadIfObvious(CohortSource source, Progress& progress) {
     try {
-        const Proposal proposal = proposeReading(previewOf(source), {});
+        const Proposal proposal = proposeReading(previewOf(source, progress), {});
         source.reading = proposal.reading;
         return proposal.isObvious ? loadEvidence({source, {}}, progress) : nullptr;
     } catch (const InputError& error) {

@@ -86,6 +86,10 @@ void MainWindow::buildMenus() {
     const auto forStudy = [this](QAction* action) { return studyActions_.emplace_back(action); };
     QMenu* file = menuBar()->addMenu("&File");
     open_ = file->addAction("&Open…", QKeySequence::Open, this, [this] { files_.chooseAndOpen(); });
+    file->addAction("Open a &Parquet folder…", this, [this] {
+        chooseFolder(this, "Open a folder of Parquet parts", preferences::lastFolder(),
+                     [this](const QString& path) { open(path); });
+    });
     addRecentMenu(file, files_);
     addExamplesMenu(file, files_);
     file->addSeparator();
