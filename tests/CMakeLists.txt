@@ -2,10 +2,11 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(calibrant_test_support STATIC support/fixtures.cpp support/program.cpp)
+add_library(calibrant_test_support STATIC support/fixtures.cpp support/program.cpp support/workbook_writer.cpp
+    fuzz/targets.cpp)
 target_include_directories(calibrant_test_support PUBLIC .)
 target_compile_definitions(calibrant_test_support PRIVATE CALIBRANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(calibrant_test_support PUBLIC calibrant_core Qt6::Test)
+target_link_libraries(calibrant_test_support PUBLIC calibrant_core Qt6::Test PRIVATE ZLIB::ZLIB)
 
 add_library(calibrant_window_driver STATIC support/window_driver.cpp)
 target_link_libraries(calibrant_window_driver PUBLIC calibrant_test_support calibrant_ui)
@@ -26,10 +27,18 @@ function(add_tests_in folder)
     endforeach()
 endfunction()
 
-add_tests_in(core calibrant_test_support rapidcheck TBB::tbb ZLIB::ZLIB)
+add_tests_in(core calibrant_test_support rapidcheck TBB::tbb)
 add_tests_in(cli calibrant_test_support)
 add_tests_in(ui calibrant_window_driver)
 
 add_executable(bench_window bench/bench_window.cpp)
 set_target_properties(bench_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 target_link_libraries(bench_window PRIVATE calibrant_window_driver)
+
+# Every build compiles the entry point, so that it cannot rot; only the fuzz preset can link it.
+add_library(calibrant_fuzz_entry OBJECT fuzz/fuzz_main.cpp)
+target_link_libraries(calibrant_fuzz_entry PUBLIC calibrant_test_support)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer)
+    add_executable(calibrant_fuzzer)
+    target_link_libraries(calibrant_fuzzer PRIVATE calibrant_fuzz_entry -fsanitize=fuzzer)
+endif()

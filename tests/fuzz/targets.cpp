@@ -1,0 +1,78 @@
+#include "fuzz/targets.h"
+
+#include "evidence/read_cohort.h"
+#include "evidence/row_filter.h"
+#include "study/analysis.h"
+#include "support/workbook_writer.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace calibrant::fuzz {
+namespace {
+
+void require(bool holds) {
+    if (!holds) {
+        std::abort();
+    }
+}
+
+std::string pathHolding(std::string_view bytes) {
+    static const int file = memfd_create("fuzz", 0);
+    require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+    return "/proc/self/fd/" + std::to_string(file);
+}
+
+/// The evidence's id, or nothing if the file is refused.
+std::string idOf(const std::string& path, std::size_t blockBytes) {
+    Reading reading;
+    reading.skipInvalid = true;
+    try {
+        Progress progress;
+        const Evidence evidence =
+            measure(std::make_shared<Cohort>(readCohort({path, reading}, progress, {false, blockBytes})), progress);
+        Terms terms;
+        terms.costs = CostTable::ofErrors(12, 80);
+        terms.bins = BinScheme::parse("quantile:3");
+        require(price(evidence, terms, {}).report.decided().rows == evidence.cohort->rows);
+        return evidence.id + std::to_string(evidence.skipped());
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+/// Delimited text, JSON Lines and gzip, through to a priced report.
+void table(std::string_view bytes) {
+    const std::string path = pathHolding(bytes);
+    require(idOf(path, 5) == idOf(path, 100'000));
+}
+
+/// A sheet's XML, then after a NUL its shared strings, then its styles.
+void sheet(std::string_view bytes) {
+    std::vector<std::string_view> parts = split(bytes, '\0');
+    parts.resize(3);
+    idOf(pathHolding(
+             test::workbookOf({{"Sheet1", std::string(parts[0])}}, std::string(parts[1]), std::string(parts[2]))),
+         100'000);
+}
+
+void cell(std::string_view bytes) {
+    NumberReader numbers({bytes.size() % 2 == 0, bytes.size() % 3 == 0});
+    DateReader dates;
+    require(std::isfinite(numbers.read(bytes, bytes.size() % 5 == 0).value_or(0)));
+    dates.read(bytes);
+    try {
+        std::ignore = RowFilter(bytes).keeps(labelKey(bytes.substr(bytes.size() / 2)), numbers, dates);
+    } catch (const InputError& error) {
+        require(*error.what() != '\0');
+    }
+}
+
+} // namespace
+
+const std::map<std::string, Target>& targets() {
+    static const std::map<std::string, Target> all{{"table", table}, {"sheet", sheet}, {"cell", cell}};
+    return all;
+}
+
+} // namespace calibrant::fuzz
