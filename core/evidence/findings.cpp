@@ -75,7 +75,8 @@ std::string Findings::describeBadRows() const {
 std::vector<LabelCount> Findings::labelsByCount() const {
     std::vector<LabelCount> list;
     std::ranges::transform(labels, std::back_inserter(list), [](const auto& entry) { return entry.second; });
-    std::ranges::stable_sort(list, std::greater(), &LabelCount::count);
+    std::ranges::sort(list, std::greater(),
+                      [](const LabelCount& label) { return std::tie(label.count, label.spelling); });
     return list;
 }
 

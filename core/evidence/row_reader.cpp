@@ -178,6 +178,9 @@ private:
     bool readDay(Row& row) {
         const auto day = layout_.time == kUnselected ? Day{} : dates_.read(cells_[layout_.time]);
         row.day = day.value_or(Day{});
+        if (!day && within(numbers_.read(cells_[layout_.time]).value_or(0), 10'000, 99'999)) {
+            return reject(layout_.time, "is a spreadsheet's day number; format the column as dates and save it again");
+        }
         return day || reject(layout_.time, "is not a date such as 2027-01-31");
     }
 

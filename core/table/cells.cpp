@@ -38,6 +38,23 @@ bool isInThousands(std::string_view digits, char mark) {
     return true;
 }
 
+/// 12 345,6 as French and Nordic spreadsheets write it, and 12'345.6 as Swiss ones do.
+std::string withoutThousandsSpaces(std::string_view cell) {
+    std::string text(cell);
+    for (const std::string_view space : {" ", "'", "\u00a0", "\u202f", "\u2019"}) {
+        if (cell.size() > 4 && cell.find(space[0]) != npos) {
+
+            std::string marked = QByteArray::fromStdString(text).replace(QByteArrayView(space), "_").toStdString();
+            if (isInThousands(std::string_view(marked).substr(0, marked.find_first_of(".,")), '_') &&
+                marked.rfind('_') < marked.find_first_of(".,")) {
+                std::erase(marked, '_');
+                return marked;
+            }
+        }
+    }
+    return text;
+}
+
 std::optional<double> hundredthOf(const std::string& text) {
     const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
     const double exponent = mark == text.size() ? 0 : std::strtod(text.c_str() + mark + 1, nullptr);
@@ -76,6 +93,8 @@ std::optional<double> NumberReader::readSpelled(std::string_view cell, bool isPe
     const bool isNegative = cell.starts_with('-') || cell.starts_with(minusSign);
     cell.remove_prefix(cell.starts_with(minusSign) ? minusSign.size() : (isNegative || cell.starts_with('+') ? 1 : 0));
 
+    const std::string unspaced = withoutThousandsSpaces(cell);
+    cell = unspaced;
     std::string digits(cell);
     DecimalMarks evidence;
     if (const std::size_t last = cell.find_last_of(".,"); last != npos) {

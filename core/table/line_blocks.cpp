@@ -54,8 +54,13 @@ void requireUtf8(std::string_view text, std::uint64_t firstLine) {
          end = text.find_first_of("\r\n", start)) {
         start = end + 1;
     }
-    throw InputError("Line " + std::to_string(firstLine + countLineBreaks(text.substr(0, start))) +
-                         " holds bytes that are not UTF-8 text. Save the file as UTF-8, or name its encoding.",
+    const std::string line = "Line " + std::to_string(firstLine + countLineBreaks(text.substr(0, start)));
+    if (text.find('\0', start) < text.find_first_of("\r\n", start)) {
+        throw InputError(
+            line + " holds a NUL byte, so it is not UTF-8 text. The file may be UTF-16, damaged, or no table at all.",
+            "For UTF-16 without a byte-order mark, give --encoding UTF-16LE.");
+    }
+    throw InputError(line + " holds bytes that are not UTF-8 text. Save the file as UTF-8, or name its encoding.",
                      "For a file from Excel on Windows, try --encoding windows-1252.");
 }
 
