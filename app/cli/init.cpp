@@ -2,6 +2,7 @@
 #include "policy/signing_rules.h"
 #include "study/analysis.h"
 #include "study/files.h"
+#include "study/recalibration.h"
 #include "table/rereadable.h"
 
 #include <iostream>
@@ -18,6 +19,9 @@ int run(const Arguments& arguments) {
     }
     const Evidence evidence = loadEvidence(study);
     study.cohort = evidence.cohort->source;
+    if (evidence.calibrator && !study.terms.scope.names.contains("calibrator")) {
+        study.terms.scope.names = termsForCalibrator(study.terms, evidence.calibrator).scope.names;
+    }
     study.terms = prefilled(study.terms, evidence);
     const Analysis analysis = price(evidence, study.terms, now());
     createFile(output, studyText(study, output));

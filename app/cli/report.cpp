@@ -1,24 +1,92 @@
 #include "cli/report_text.h"
 #include "cli/study_options.h"
+#include "study/analysis_json.h"
 
 #include <nlohmann/json.hpp>
 
 #include <iostream>
+#include <sstream>
 
 namespace calibrant::cli {
 namespace {
 
-int run(const Arguments& arguments) {
-    const Study study = studyFrom(arguments.text("file"), arguments);
-    const Evidence evidence = loadEvidence(study);
-    const Instant time = now();
-    const Analysis analysis = price(evidence, study.terms, time);
-    if (arguments.has("--json")) {
-        std::cout << prettyJson(analysisJson(evidence, analysis, time));
-    } else {
-        printReport(std::cout, evidence, analysis, time);
+/// The report, and the parts that are asked for, as JSON or as text.
+class Reporter {
+public:
+    explicit Reporter(const Arguments& arguments)
+        : arguments_(arguments), study_(studyFrom(arguments.text("file"), arguments)), evidence_(loadEvidence(study_)),
+          analysis_(price(evidence_, study_.terms, time_)) {}
+
+    int run() {
+        add(
+            "", [&] { return analysisJson(evidence_, analysis_, time_); },
+            [&] { printReport(text_, evidence_, analysis_, time_); });
+        if (arguments_.has("--period")) {
+            addPeriods();
+        }
+        if (arguments_.has("--compare") || arguments_.has("--compare-score")) {
+            addComparison();
+        }
+        if (arguments_.has("--try-calibrators")) {
+            const auto candidates =
+                tryCalibrators(evidence_.source, study_.calibrator.value_or(CalibratorPlan{}), progress_);
+            add(
+                "calibrators", [&] { return candidatesJson(candidates, study_.terms, time_); },
+                [&] { printCandidates(text_, candidates, study_.terms, time_); });
+        }
+        if (arguments_.has("--curves")) {
+            add(
+                "curves", [&] { return curvesJson(evidence_, progress_); },
+                [] { throw InputError("Curves are lists of points.", "Give --json with --curves."); });
+        }
+        std::cout << (arguments_.has("--json") ? prettyJson(json_) : text_.str());
+        return arguments_.has("--check") && !analysis_.qualification.qualified() ? kRefused : kDone;
     }
-    return arguments.has("--check") && !analysis.qualification.qualified() ? kRefused : kDone;
+
+private:
+    void add(const std::string& key, const std::function<Json()>& asJson, const std::function<void()>& asText) {
+        if (arguments_.has("--json")) {
+            (key.empty() ? json_ : json_[key]) = asJson();
+        } else {
+            asText();
+        }
+    }
+
+    void addPeriods() {
+        const Period period = kPeriodNames.parse(arguments_.text("--period"), "--period");
+        const auto periods = measureGroups(evidence_, groupingByPeriod(*evidence_.cohort, period), progress_);
+        add(
+            "periods", [&] { return groupsJson(evidence_, periods, analysis_, time_); },
+            [&] { printGroups(text_, "By " + kPeriodNames(period), evidence_, periods, analysis_, time_); });
+    }
+
+    void addComparison() {
+        Study other{evidence_.source->source, {}};
+        if (arguments_.has("--compare")) {
+            other.cohort = {arguments_.text("--compare"), readingOfAnotherFile(study_.cohort.reading)};
+        }
+        if (arguments_.has("--compare-score")) {
+            other.cohort.reading.score = arguments_.text("--compare-score");
+        }
+        const Evidence evidence = loadEvidence(other);
+        const Comparison comparison = compare(evidence_, analysis_, evidence, time_, progress_);
+        add(
+            "comparison", [&] { return comparisonJson(evidence, comparison); },
+            [&] { printComparison(text_, comparison); });
+    }
+
+    const Arguments& arguments_;
+    Instant time_ = now();
+    Study study_;
+    Evidence evidence_;
+    Analysis analysis_;
+    Progress progress_;
+    Json json_;
+    std::ostringstream text_;
+};
+
+int run(const Arguments& arguments) {
+    return Reporter(arguments).run();
 }
 
 } // namespace
@@ -28,9 +96,15 @@ Command reportCommand() {
             "  calibrant-cli report cohort.csv --cost-fp 12 --cost-fn 80\n"
             "  calibrant-cli report cohort.csv --score risk --label outcome --positive fraud --bins auto\n"
             "  calibrant-cli report review.study.json --json --check",
-            withStudyOptions({{"file", "FILE", "A cohort or a study; - is standard input", Occurs::Required},
-                              {"--json", "", "Print JSON"},
-                              {"--check", "", "Exit with 1 if the evidence does not qualify"}}),
+            withStudyOptions(
+                {{"file", "FILE", "A cohort or a study; - is standard input", Occurs::Required},
+                 {"--json", "", "Print JSON"},
+                 {"--check", "", "Exit with 1 if the evidence does not qualify"},
+                 {"--period", "month|week", "Also report each period; needs --time"},
+                 {"--compare-score", "NAME", "Also compare with another column of scores"},
+                 {"--compare", "COHORT", "Also compare with another cohort that has the same columns"},
+                 {"--try-calibrators", "", "Also judge every calibrator, fitted on half of the rows or as --fit says"},
+                 {"--curves", "", "With --json, also the CORP curve and band, ROC, precision and histogram"}}),
             run};
 }
 

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "cli/text_table.h"
 #include "policy/report_json.h"
+#include "study/advice.h"
 
 #include <ostream>
 
@@ -26,33 +27,37 @@ void printVerdict(std::ostream& out, const Qualification& qualification) {
     }
 }
 
-void printBins(std::ostream& out, const Report& report) {
+void printBins(std::ostream& out, const Analysis& analysis) {
+    const Report& report = analysis.report;
     Rows rows{{"#", "Bin", "Rows", "Events", "Predicted", "Observed", "95% interval", "Gap", "Status"}};
     for (const Bin& bin : report.bins) {
-        rows.push_back(
-            {std::to_string(rows.size() - 1), bin.label(), amount(bin.sums.rows), amount(bin.sums.events),
-             probability(bin.sums.meanScore()), probability(bin.sums.eventRate()),
-             bin.sums.rows > 0 ? probability(bin.interval.low) + " to " + probability(bin.interval.high) : "–",
-             probability(bin.sums.gap()), kBinStatusNames(bin.status)});
+        rows.push_back({std::to_string(rows.size() - 1), bin.label(), amount(bin.sums.rows), amount(bin.sums.events),
+                        probability(bin.sums.meanScore()), probability(bin.sums.eventRate()),
+                        format::interval(bin.interval, probability), probability(bin.sums.gap()),
+                        kBinStatusNames(bin.status)});
     }
     out << "\nBins\n";
     printTable(out, "rlrrrrrrl", rows);
+    for (const Bin& bin : report.bins) {
+        if (const auto needs = needsOf(bin, analysis)) {
+            out << "  " << bin.label() << " is " << kBinStatusNames(bin.status) << ". " << describe(*needs, bin)
+                << '\n';
+        }
+    }
 }
 
 void printMetrics(std::ostream& out, const Metrics& metrics) {
-    Rows rows;
-    for (const MetricField& field : kMetricFields) {
-        const Figure& figure = metrics.*field.figure;
-        const bool isCount = field.figure == &Metrics::rowsLeftOutOfFit;
-        std::string note = figure.whyUndefined.empty() ? "" : "undefined: " + figure.whyUndefined;
-        if (field.figure == &Metrics::auc && figure.value < 0.5) {
-            note = "below 0.5: the score may be reversed";
+    for (std::size_t kind = 0; kind < kMetricKindTitles.size(); ++kind) {
+        Rows rows;
+        for (const MetricField& field : kMetricFields) {
+            if (static_cast<std::size_t>(field.kind) == kind) {
+                rows.push_back(
+                    {std::string(field.label), describeFigure(metrics, field), explainFigure(metrics, field)});
+            }
         }
-        rows.push_back(
-            {std::string(field.label), isCount ? amount(figure.value) : format::fixed(figure.value, 4), note});
+        out << '\n' << kMetricKindTitles.at(kind) << '\n';
+        printTable(out, "lll", rows);
     }
-    out << "\nMetrics\n";
-    printTable(out, "lrl", rows);
 }
 
 std::string listed(const std::vector<double>& thresholds) {
@@ -90,11 +95,19 @@ void printPolicy(std::ostream& out, const Analysis& analysis, const CostTable& c
     }
 }
 
-void printGroups(std::ostream& out, const Evidence& evidence, const Terms& terms, Instant now) {
+} // namespace
+
+void printGroups(std::ostream& out, const std::string& title, const Evidence& evidence,
+                 const std::vector<Population>& groups, const Analysis& whole, Instant now) {
+    const Terms& terms = whole.terms;
+    std::string warnings;
     Rows rows{{"Group", "Rows", "Events", "Brier", "Largest gap", "AUC", "Cost", "Failed gates"}};
-    for (const Population& group : evidence.groups) {
+    for (const Population& group : groups) {
         const Analysis part = priceGroup(evidence, group, terms, now);
         const Metrics& metrics = part.report.metrics;
+        if (const auto bias = hiddenBias(part, whole)) {
+            warnings += "  " + inQuotes(group.name) + " is biased, though the whole is not. " + *bias + '\n';
+        }
         std::vector<std::string> failed;
         for (const Failure& failure : part.qualification.failures) {
             failed.push_back(kGateNames(failure.gate));
@@ -102,15 +115,36 @@ void printGroups(std::ostream& out, const Evidence& evidence, const Terms& terms
         failed.erase(std::ranges::unique(failed).begin(), failed.end());
         rows.push_back({group.name.empty() ? "(blank)" : group.name, amount(part.report.all.rows),
                         amount(part.report.all.events), probability(metrics.brier.value),
-                        probability(metrics.maxGap.value), probability(metrics.auc.value),
-                        amount(terms.costs ? part.report.totalCost(*terms.costs) : kUndefined),
+                        probability(metrics.maxGap.value), probability(metrics.auc.value), amount(part.totalCost()),
                         failed.empty() ? "none" : join(failed)});
     }
-    out << "\nGroups\n";
+    out << '\n' << title << '\n';
     printTable(out, "lrrrrrrl", rows);
+    out << warnings;
 }
 
-} // namespace
+void printComparison(std::ostream& out, const Comparison& comparison) {
+    Rows rows{{"Figure", "This", "Other", "Difference", "95% interval"}};
+    for (const Difference& each : comparison.differences) {
+        rows.push_back({std::string(each.label), format::metric(each.current), format::metric(each.other),
+                        format::metric(each.other - each.current), format::interval(each.interval, format::metric)});
+    }
+    out << "\nComparison, " << (comparison.isPaired ? "row by row" : "as separate samples") << '\n';
+    printTable(out, "lrrrr", rows);
+}
+
+void printCandidates(std::ostream& out, const std::vector<Candidate>& candidates, const Terms& terms, Instant now) {
+    Rows rows{{"Calibrator", "Brier", "Log loss", "Largest gap", "Cost", ""}};
+    for (const Candidate& candidate : candidates) {
+        const Analysis analysis = priceCandidate(candidate, terms, now);
+        const Metrics& metrics = analysis.report.metrics;
+        rows.push_back({candidate.method ? kMethodNames(*candidate.method) : "none",
+                        format::metric(metrics.brier.value), format::metric(metrics.logLoss.value),
+                        format::metric(metrics.maxGap.value), amount(analysis.totalCost()), candidate.fault});
+    }
+    out << "\nCalibrators, on the rows that none was fitted on\n";
+    printTable(out, "lrrrrl", rows);
+}
 
 void printReport(std::ostream& out, const Evidence& evidence, const Analysis& analysis, Instant now) {
     const Report& report = analysis.report;
@@ -118,16 +152,23 @@ void printReport(std::ostream& out, const Evidence& evidence, const Analysis& an
         << counted(report.all.events, "event") << " (" << format::percent(report.all.eventRate())
         << (evidence.whole.tally.isWeighted() ? " by weight)" : ")")
         << (evidence.skipped() > 0 ? ", " + amount(evidence.skipped()) + " skipped" : "") << '\n';
+    if (evidence.calibrator) {
+        out << "Calibrator: " << printable(describeCalibrator(*evidence.calibrator))
+            << " Every figure is of the other rows.\n";
+    }
     printVerdict(out, analysis.qualification);
-    printBins(out, report);
+    out << "\nAdvice. " << adviceOn(analysis).sentence << '\n';
+    if (!report.bins.empty()) {
+        printBins(out, analysis);
+    }
     printMetrics(out, report.metrics);
     if (analysis.terms.costs) {
         printPolicy(out, analysis, *analysis.terms.costs);
-    } else {
+    } else if (!report.bins.empty()) {
         out << "\nNo costs are declared, so no threshold is priced. Give --cost-fp and --cost-fn.\n";
     }
     if (!evidence.groups.empty()) {
-        printGroups(out, evidence, analysis.terms, now);
+        printGroups(out, "Groups", evidence, evidence.groups, analysis, now);
     }
     out << "\nEvidence " << evidence.id << "\nReport   " << reportId(evidence.id, analysis.terms, report) << '\n';
 }

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "study/analysis.h"
+#include "study/comparison.h"
+#include "study/recalibration.h"
 
 #include <iosfwd>
 
 namespace calibrant::cli {
 
 void printReport(std::ostream& out, const Evidence& evidence, const Analysis& analysis, Instant now);
+
+void printGroups(std::ostream& out, const std::string& title, const Evidence& evidence,
+                 const std::vector<Population>& groups, const Analysis& whole, Instant now);
+void printComparison(std::ostream& out, const Comparison& comparison);
+void printCandidates(std::ostream& out, const std::vector<Candidate>& candidates, const Terms& terms, Instant now);
 
 } // namespace calibrant::cli

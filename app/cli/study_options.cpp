@@ -37,6 +37,32 @@ void applyReading(Reading& reading, const Arguments& arguments) {
     reading.onePerEntity |= arguments.has("--one-per-entity");
 }
 
+void applyCalibrator(Study& study, const Arguments& arguments) {
+    const bool namesRows = arguments.has("--fit") || arguments.has("--fit-share");
+    if (arguments.text("--calibrate") == "none" || (!arguments.has("--calibrate") && !namesRows)) {
+        study.calibrator = arguments.has("--calibrate") ? std::nullopt : study.calibrator;
+        return;
+    }
+    if ((arguments.has("--fit") && arguments.has("--fit-share")) ||
+        (!study.calibrator && !(namesRows && arguments.has("--calibrate")))) {
+        throw InputError("A calibrator needs a method, and rows of its own to be fitted on.",
+                         "Give --calibrate with either --fit or --fit-share.");
+    }
+    CalibratorPlan plan = study.calibrator.value_or(CalibratorPlan{});
+    if (arguments.has("--calibrate")) {
+        plan.method = kMethodNames.parse(arguments.text("--calibrate"), "--calibrate");
+    }
+    if (namesRows) {
+        plan.fitShare = arguments.number("--fit-share").value_or(plan.fitShare);
+        plan.fit =
+            arguments.has("--fit")
+                ? std::optional(CohortSource{arguments.text("--fit"), readingOfAnotherFile(study.cohort.reading)})
+                : std::nullopt;
+    }
+    plan.check();
+    study.calibrator = plan;
+}
+
 void applyCosts(Terms& terms, const Arguments& arguments) {
     if (!arguments.has("--cost-fp") && !arguments.has("--cost-fn") && !arguments.has("--cost-tp") &&
         !arguments.has("--cost-tn")) {
@@ -95,7 +121,7 @@ std::vector<Option> withStudyOptions(std::vector<Option> own) {
         add(optionFor(field.key), "NAME", std::string(field.help));
     }
     add("--id", "NAME", "Column of ids, or none; repeat it for a key of several columns", Occurs::Repeated);
-    add("--scale", "SCALE", "What the scores are: probability (default), percent or logit");
+    add("--scale", "SCALE", "What the scores are: probability (default), percent, logit or raw");
     add("--date-order", "ORDER", "day-first or month-first, where the dates do not show it");
     add("--where", "C=V", "Keep only such rows; also != < <= > >=; may repeat", Occurs::Repeated);
     add("--skip-invalid", "", "Drop and count bad rows, which are otherwise an error");
@@ -108,6 +134,11 @@ std::vector<Option> withStudyOptions(std::vector<Option> own) {
         add(optionFor(limit.key), "N",
             std::string(limit.label) + " (default " + format::exact(Gates{}.*limit.value) + ")");
     }
+
+    group = "Calibrator";
+    add("--calibrate", "METHOD", "platt, temperature, beta, isotonic, or none");
+    add("--fit", "COHORT", "A second cohort to fit it on, read with the same columns");
+    add("--fit-share", "SHARE", "Or the share of this cohort to set aside for it, such as 0.5");
 
     group = "Costs";
     add("--cost-fp", "N", "Cost of acting when there is no event");
@@ -126,13 +157,15 @@ Study studyFrom(const std::string& path, const Arguments& arguments) {
     }
     Study study = kind == FileKind::Study ? loadStudy(path) : Study{{path, {}}, {}};
     applyReading(study.cohort.reading, arguments);
+    applyCalibrator(study, arguments);
     applyTerms(study.terms, arguments);
     return study;
 }
 
 Evidence loadEvidence(const Study& study, const ReadOptions& options) {
     Progress progress;
-    Evidence evidence = measure(std::make_shared<Cohort>(readCohort(study.cohort, progress, options)), progress);
+    Evidence evidence =
+        measure(std::make_shared<Cohort>(readCohort(study.cohort, progress, options)), study.calibrator, progress);
     if (evidence.skipped() > 0) {
         std::cerr << "Skipped " << format::counted(evidence.skipped(), "bad row") << ":\n"
                   << evidence.cohort->findings.describeBadRows() << '\n';

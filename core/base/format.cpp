@@ -92,11 +92,21 @@ std::string edge(double value) {
     return exact(significant(value, 4 + std::max(0, leadingZeros(1 - value) - 1)));
 }
 
+std::string metric(double value) {
+    return std::abs(value) < 1e-7 ? fixed(value, 4)
+                                  : fixed(value, std::max(std::min(leadingZeros(std::abs(value)) + 4, 6),
+                                                          leadingZeros(std::abs(value)) + 2));
+}
+
 std::string percent(double share) {
     if (std::isnan(share)) {
         return exact(share);
     }
     return fixed(100 * share, std::clamp(std::max(leadingZeros(share), leadingZeros(1 - share)), 1, 8)) + '%';
+}
+
+std::string interval(const Interval& range, std::string (*spell)(double)) {
+    return std::isnan(range.low) ? spell(range.low) : spell(range.low) + " to " + spell(range.high);
 }
 
 } // namespace calibrant::format

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/numbers.h"
+
 #include <string>
 #include <string_view>
 
@@ -21,8 +23,14 @@ std::string probability(double value);
 /// A bin's edge: up to four significant digits, with no padding.
 std::string edge(double value);
 
+/// Four decimals, and more for the small figures of a rare event.
+std::string metric(double value);
+
 std::string percent(double share);
 std::string fixed(double value, int decimals);
+
+/// "0.1 to 0.2".
+std::string interval(const Interval& range, std::string (*spell)(double));
 
 /// `value` rounded to so many significant digits.
 double significant(double value, int digits);

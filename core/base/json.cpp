@@ -133,6 +133,10 @@ Json figuresJson(const std::vector<double>& values) {
     return list;
 }
 
+Json intervalJson(const Interval& interval) {
+    return std::isnan(interval.low) ? Json() : figuresJson({interval.low, interval.high});
+}
+
 std::string JsonField::pathOf(std::string_view key) const {
     return (path_.empty() ? "" : path_ + '.') + std::string(key);
 }

@@ -10,6 +10,8 @@
 
 namespace calibrant {
 
+struct Interval;
+
 using Json = nlohmann::ordered_json;
 
 inline constexpr std::size_t kMaxJsonBytes = std::size_t{16} << 20U;
@@ -28,6 +30,8 @@ std::string prettyJson(const Json& value);
 
 /// A figure as reports write it: whole numbers without a point, null if undefined, "inf" if infinite.
 Json figureJson(double value);
+/// Null if it is undefined.
+Json intervalJson(const Interval& interval);
 Json figuresJson(const std::vector<double>& values);
 
 /// A value that knows its place in the document, so that a wrong type or key is an error that names it.

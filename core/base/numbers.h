@@ -34,4 +34,18 @@ inline double expit(double logOdds) {
     return 1 / (1 + std::exp(-logOdds));
 }
 
+struct Interval {
+    double low = kUndefined;
+    double high = kUndefined;
+};
+
+/// The 97.5th percentile of the standard normal distribution.
+inline constexpr double kZ95 = 1.959963984540054;
+
+/// 95%, for an estimate that is about normal, and cut to the range in which it can lie.
+inline Interval normalInterval(double estimate, double variance, double least = -kInfinity, double most = kInfinity) {
+    const double radius = kZ95 * std::sqrt(std::max(variance, 0.0));
+    return {std::max(estimate - radius, least), std::min(estimate + radius, most)};
+}
+
 } // namespace calibrant

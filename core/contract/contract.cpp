@@ -81,6 +81,13 @@ void checkWhole(const Contract& contract) {
     require(terms.rule.source != Source::Empirical || (terms.rule.thresholds == contract.report.minimum.thresholds &&
                                                        terms.rule.tie == Tie::Upper && terms.numeric.tieTolerance == 0),
             "The thresholds are not those of the cohort minimum.");
+    const auto& calibrator = contract.calibrator;
+    const RowChecks& checks = contract.report.checks;
+    require((contract.reading.scale == Scale::Raw) == (calibrator && calibrator->map.isRaw),
+            "Raw scores need a calibrator for raw scores.");
+    require(calibrator ? checks.calibratorId == calibrator->map.id() && checks.sharedWithFit == calibrator->sharedRows
+                       : checks.calibratorId.empty(),
+            "The report was made with another calibrator.");
     checkTotals(contract.report);
 }
 
@@ -108,7 +115,7 @@ std::string Contract::payload() const {
                          {"expires", toText(expires)},
                          {"terms", termsJson(terms, TermsForm::Resolved)},
                          {"cohort", cohortJson(cohortName, reading)},
-                         {"calibrator", nullptr},
+                         {"calibrator", calibrator ? calibratorJson(*calibrator) : Json()},
                          {"report", reportWithIds},
                          {"report_id", reportWithIds.at("report_id")}};
     return canonicalJson({{"_type", kStatementType},
@@ -127,7 +134,6 @@ Contract Contract::parse(std::string_view payload) {
     const JsonField predicate = statement.at("predicate");
     predicate.allowOnly(
         {"version", "supersedes", "not_before", "expires", "terms", "cohort", "calibrator", "report", "report_id"});
-    require(!predicate.find("calibrator"), "The contract has a calibrator, which this program cannot apply.");
 
     Contract contract;
     contract.version = predicate.at("version").whole();
@@ -139,6 +145,9 @@ Contract Contract::parse(std::string_view payload) {
     contract.cohortName = subjects[0].at("name").text();
     contract.cohortSha256 = subjects[0].at("digest").at("sha256").text();
     contract.reading = readReading(predicate.at("cohort"));
+    if (const auto calibrator = predicate.find("calibrator")) {
+        contract.calibrator = readCalibrator(*calibrator);
+    }
     const JsonField report = predicate.at("report");
     contract.evidenceId = report.at("evidence_id").text();
     contract.skipped = static_cast<double>(report.at("skipped").whole());

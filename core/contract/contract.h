@@ -1,5 +1,6 @@
 #pragma once
 
+#include "policy/calibrator.h"
 #include "policy/gates.h"
 #include "policy/reading.h"
 
@@ -16,6 +17,7 @@ struct Contract {
     std::string cohortName;
     std::string cohortSha256;
     Reading reading;
+    std::optional<Calibrator> calibrator;
     std::string evidenceId;
     double skipped = 0;
     Report report;

@@ -112,6 +112,11 @@ std::string describeAttestations(const Terms& terms) {
 
 } // namespace
 
+std::string describeCalibrator(const Calibrator& calibrator) {
+    return kMethodNames(calibrator.map.method) + ", fitted on " + counted(calibrator.fitRows, "row") +
+           (calibrator.fitShare > 0 ? " set aside from this cohort" : " of " + calibrator.fitName) + ".";
+}
+
 std::string describeSource(Source source) {
     constexpr Names<Source, 5> phrases{
         {"the cost model", "the cohort minimum", "a regulation", "an experiment", "an override"}};
@@ -145,6 +150,9 @@ std::vector<SummaryLine> summarize(const Contract& contract) {
     if (terms.costs) {
         lines.push_back({"Costs", describeCosts(*terms.costs)});
         lines.push_back({"Threshold", describeThreshold(contract, *terms.costs)});
+    }
+    if (contract.calibrator) {
+        lines.push_back({"Calibrator", describeCalibrator(*contract.calibrator)});
     }
     lines.insert(lines.end(), {{"Evidence", describeEvidence(contract)},
                                {"Loosened checks", describeLoosenedGates(terms.gates)},

@@ -19,4 +19,6 @@ std::string describeRule(const Terms& resolved);
 /// "the cost model", "the cohort minimum" and so on.
 std::string describeSource(Source source);
 
+std::string describeCalibrator(const Calibrator& calibrator);
+
 } // namespace calibrant

@@ -86,6 +86,12 @@ private:
                9 * rate * (1 - rate) <= gates_.maxGap * gates_.maxGap * population_.spread.effectiveCount(sums, rate);
     }
 
+    /// The roundest number above `score` that adds less than a tenth to the rows of `bin`.
+    [[nodiscard]] double edgeAbove(double score, Span bin) const {
+        const double reach = tally_.scoreOfRow(tally_.sum({0, bin.end}).rows + std::floor(tally_.sum(bin).rows / 10));
+        return reach > score ? roundestCut(score, reach) : kInfinity;
+    }
+
     void divide(Span rest) {
         while (true) {
             const auto upTo = [&](double score) {
@@ -93,11 +99,15 @@ private:
             };
             const std::size_t last =
                 tally_.firstWhere([&](double score) { return isLargeEnough(upTo(score), fewestRows_); });
-            const std::size_t next = last < rest.end ? upTo(tally_.score(last)).end : rest.end;
+            if (last >= rest.end) {
+                return;
+            }
+            const double edge = edgeAbove(tally_.score(last), upTo(tally_.score(last)));
+            const std::size_t next = std::min(rest.end, tally_.firstAtLeast(edge));
             if (!isLargeEnough({next, rest.end}, fewestRows_ / 2)) {
                 return;
             }
-            edges_.push_back(roundestCut(tally_.score(next - 1), tally_.score(next)));
+            edges_.push_back(edge);
             rest.begin = next;
         }
     }
@@ -127,6 +137,15 @@ Terms withEdges(Terms terms, const Population& population) {
                          ".");
     }
     return terms;
+}
+
+std::optional<double> medianCut(const Tally& tally, Span span) {
+    if (span.begin == span.end || tally.score(span.begin) == tally.score(span.end - 1)) {
+        return std::nullopt;
+    }
+    const double median = tally.scoreOfRow(tally.sum({0, span.begin}).rows + std::floor(tally.sum(span).rows / 2));
+    const std::size_t cut = median > tally.score(span.begin) ? tally.firstAtLeast(median) : tally.firstAbove(median);
+    return roundestCut(tally.score(cut - 1), tally.score(cut));
 }
 
 } // namespace calibrant

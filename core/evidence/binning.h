@@ -8,4 +8,7 @@ namespace calibrant {
 /// `terms` with its bins as a list of edges, and with whatever `auto` cannot support added to the held bins.
 Terms withEdges(Terms terms, const Population& population);
 
+/// An edge that parts the span's rows as evenly as their scores allow. Nothing if they have fewer than two scores.
+std::optional<double> medianCut(const Tally& tally, Span span);
+
 } // namespace calibrant

@@ -2,6 +2,9 @@
 
 #include "base/format.h"
 
+#include <algorithm>
+#include <filesystem>
+
 namespace calibrant {
 
 void TextColumn::shrink() {
@@ -42,6 +45,34 @@ std::size_t Cohort::size() const {
         rows += chunk.size();
     }
     return rows;
+}
+
+std::size_t Cohort::lastLine() const {
+    std::uint32_t last = 0;
+    for (const RowChunk& chunk : chunks) {
+        last = std::max(last, std::ranges::max(chunk.lines));
+    }
+    return last;
+}
+
+void Cohort::recount() {
+    std::erase_if(chunks, [](const RowChunk& chunk) { return chunk.size() == 0; });
+    rows = events = 0;
+    for (const RowChunk& chunk : chunks) {
+        if (chunk.counts.empty()) {
+            rows += static_cast<double>(chunk.size());
+            events += static_cast<double>(std::ranges::count(chunk.outcomes, 1));
+        }
+        for (std::size_t row = 0; row < chunk.counts.size(); ++row) {
+            rows += chunk.counts[row];
+            events += chunk.counts[row] * chunk.outcomes[row];
+        }
+    }
+}
+
+bool isSameTable(const CohortSource& a, const CohortSource& b) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(a.path, b.path, ignored) && a.reading.sheet == b.reading.sheet;
 }
 
 void Cohort::requireUsable() const {

@@ -56,21 +56,34 @@ struct CohortSource {
     bool operator==(const CohortSource&) const = default;
 };
 
-/// The good rows of a table, in the file's order, and an account of the others.
-struct Cohort {
+/// Whether the two read the same rows of the same file, so that their lines mean the same.
+bool isSameTable(const CohortSource& a, const CohortSource& b);
+
+/// How a table was read, and what that showed.
+struct CohortAccount {
     /// With the columns as the file spells them, those found by their names included.
     CohortSource source;
     std::vector<std::string> columns;
-    std::vector<RowChunk> chunks;
+
     std::vector<std::string> groupNames;
     Findings findings;
     Inference inference;
     std::string fileSha256;
+};
+
+/// The good rows of a table, in the file's order.
+struct Cohort : CohortAccount {
+    std::vector<RowChunk> chunks;
     /// Cases, which grouped rows have more of than size() says.
     double rows = 0;
     double events = 0;
 
     [[nodiscard]] std::size_t size() const;
+
+    [[nodiscard]] std::size_t lastLine() const;
+    [[nodiscard]] Cohort withoutRows() const { return {*this, {}}; }
+    /// After the chunks have changed. It also drops those that are empty.
+    void recount();
 
     /// Throws InputError if a question is open, there are bad rows that may not be skipped, or no row is left.
     void requireUsable() const;

@@ -9,4 +9,7 @@ WeightSpread weightSpreadOf(const Tally& tally);
 /// Needs the population's tally, hull and spread.
 Metrics metricsOf(const Population& population, Progress& progress);
 
+/// Only those that the order of the scores decides.
+Metrics rankingMetricsOf(const Population& population);
+
 } // namespace calibrant

@@ -38,26 +38,27 @@ Tally tallyOf(const Cohort& cohort, Progress& progress) {
     return Tally(std::move(entries));
 }
 
-std::vector<Population> groupsOf(const Cohort& cohort, Progress& progress) {
-    std::vector<std::size_t> sizes(cohort.groupNames.size());
-    for (const RowChunk& chunk : cohort.chunks) {
-        for (const std::uint16_t group : chunk.groups) {
+std::vector<Population> groupsOf(const Cohort& cohort, const Grouping& grouping, Progress& progress) {
+    std::vector<std::size_t> sizes(grouping.names.size());
+    for (const auto& codes : grouping.codes) {
+        for (const std::uint16_t group : codes) {
             ++sizes[group];
         }
     }
     std::vector<Tally::Entries> entries;
     std::ranges::transform(sizes, std::back_inserter(entries),
                            [&](std::size_t size) { return entriesFor(cohort, size); });
-    for (const RowChunk& chunk : cohort.chunks) {
+    for (std::size_t c = 0; c < grouping.codes.size(); ++c) {
         progress.throwIfCancelled();
-        for (std::size_t row = 0; row < chunk.groups.size(); ++row) {
-            copyRows(chunk, row, 1, entries[chunk.groups[row]], --sizes[chunk.groups[row]]);
+        for (std::size_t row = 0; row < grouping.codes[c].size(); ++row) {
+            const std::uint16_t group = grouping.codes[c][row];
+            copyRows(cohort.chunks[c], row, 1, entries[group], --sizes[group]);
         }
     }
     std::vector<Population> groups(entries.size());
     forEachIndex(groups.size(), [&](std::size_t i) {
         progress.throwIfCancelled();
-        groups[i].name = cohort.groupNames[i];
+        groups[i].name = grouping.names[i];
         groups[i].tally = Tally(std::move(entries[i]));
     });
     std::erase_if(groups, [](const Population& group) { return group.tally.size() == 0; });
@@ -65,10 +66,10 @@ std::vector<Population> groupsOf(const Cohort& cohort, Progress& progress) {
     return groups;
 }
 
-void measurePopulation(Population& population, Progress& progress) {
+void measurePopulation(Population& population, bool hasProbabilities, Progress& progress) {
     population.hull = Hull(population.tally);
     population.spread = weightSpreadOf(population.tally);
-    population.metrics = metricsOf(population, progress);
+    population.metrics = hasProbabilities ? metricsOf(population, progress) : rankingMetricsOf(population);
 }
 
 } // namespace calibrant

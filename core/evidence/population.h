@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "evidence/cohort.h"
+#include "evidence/grouping.h"
 #include "evidence/hull.h"
 #include "policy/metrics.h"
 
@@ -20,9 +20,9 @@ struct Population {
 Tally tallyOf(const Cohort& cohort, Progress& progress);
 
 /// One for each group that has rows, in the byte order of their names, with only its name and tally filled in.
-std::vector<Population> groupsOf(const Cohort& cohort, Progress& progress);
+std::vector<Population> groupsOf(const Cohort& cohort, const Grouping& grouping, Progress& progress);
 
 /// Fills in the rest from the tally.
-void measurePopulation(Population& population, Progress& progress);
+void measurePopulation(Population& population, bool hasProbabilities, Progress& progress);
 
 } // namespace calibrant

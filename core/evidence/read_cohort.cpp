@@ -3,56 +3,20 @@
 #include "evidence/columns.h"
 #include "evidence/repeats.h"
 #include "evidence/row_reader.h"
-#include "table/limits.h"
-#include "table/rereadable.h"
 
-#include <algorithm>
-#include <unordered_map>
+#include "table/rereadable.h"
 
 namespace calibrant {
 namespace {
 
-class CohortBuilder {
-public:
-    explicit CohortBuilder(Cohort& cohort) : cohort_(cohort) {}
-
-    void add(BatchRows rows) {
-        cohort_.findings.append(rows.findings);
-        std::vector<std::uint16_t> indices;
-        for (const std::string& name : rows.groupNames) {
-            const auto [entry, isNew] =
-                groupIndices_.try_emplace(name, static_cast<std::uint16_t>(groupIndices_.size()));
-            if (isNew) {
-                cohort_.groupNames.push_back(name);
-            }
-            if (groupIndices_.size() > kMaxGroups) {
-                failWithTooManyGroups(cohort_.source.reading.by);
-            }
-            indices.push_back(entry->second);
-        }
-        for (std::uint16_t& group : rows.chunk.groups) {
-            group = indices[group];
-        }
-        if (rows.chunk.size() > 0) {
-            cohort_.chunks.push_back(std::move(rows.chunk));
-        }
+void append(BatchRows rows, Cohort& cohort, GroupNames& groupNames) {
+    cohort.findings.append(rows.findings);
+    const std::vector<std::uint16_t> codes = groupNames.codesOf(rows.groupNames);
+    for (std::uint16_t& group : rows.chunk.groups) {
+        group = codes[group];
     }
-
-private:
-    Cohort& cohort_;
-    std::unordered_map<std::string, std::uint16_t> groupIndices_;
-};
-
-void countCases(Cohort& cohort) {
-    for (const RowChunk& chunk : cohort.chunks) {
-        if (chunk.counts.empty()) {
-            cohort.rows += static_cast<double>(chunk.size());
-            cohort.events += static_cast<double>(std::ranges::count(chunk.outcomes, 1));
-        }
-        for (std::size_t row = 0; row < chunk.counts.size(); ++row) {
-            cohort.rows += chunk.counts[row];
-            cohort.events += chunk.counts[row] * chunk.outcomes[row];
-        }
+    if (rows.chunk.size() > 0) {
+        cohort.chunks.push_back(std::move(rows.chunk));
     }
 }
 
@@ -72,11 +36,12 @@ Cohort readOnce(const CohortSource& source, const TableOptions& options, std::op
     if (!conventions) {
         conventions = inferConventions(readRows(first, layout, {}).findings, layout.reading).conventions;
     }
-    CohortBuilder builder(cohort);
-    builder.add(readRows(first, layout, *conventions));
+    GroupNames groupNames(layout.reading.by);
+    append(readRows(first, layout, *conventions), cohort, groupNames);
     table->scan(progress, [&, &known = *conventions](const Batch& batch) {
-        return [&builder, rows = readRows(batch, layout, known)]() mutable { builder.add(std::move(rows)); };
+        return [&, rows = readRows(batch, layout, known)]() mutable { append(std::move(rows), cohort, groupNames); };
     });
+    cohort.groupNames = groupNames.all();
     cohort.fileSha256 = table->finishSha256();
     cohort.inference = inferConventions(cohort.findings, layout.reading);
     return cohort;
@@ -101,7 +66,7 @@ Cohort readCohort(const CohortSource& source, Progress& progress, const ReadOpti
                 if (source.reading.onePerEntity) {
                     keepOnePerEntity(cohort, progress);
                 }
-                countCases(cohort);
+                cohort.recount();
                 return cohort;
             }
             conventions = cohort.inference.conventions;

@@ -8,34 +8,40 @@
 #include <xxhash.h>
 
 #include <bit>
+#include <numeric>
 
 namespace calibrant {
 namespace {
 
-/// `make(hash, row)` of every row, sorted.
+/// `make(row)` of every row, sorted.
 template <typename Key, typename Make>
-LargeVector<Key> sortedHashes(const std::vector<RowChunk>& chunks, KeyColumn column, Progress& progress,
-                              const Make& make) {
+LargeVector<Key> sortedKeys(const std::vector<std::size_t>& sizes, Progress& progress, const Make& make) {
     std::vector<std::size_t> starts{0};
-    for (const RowChunk& chunk : chunks) {
-        starts.push_back(starts.back() + (chunk.*column).size());
-    }
+    std::partial_sum(sizes.begin(), sizes.end(), std::back_inserter(starts));
     LargeVector<Key> keys(starts.back());
-    forEachIndex(chunks.size(), [&](std::size_t c) {
+    forEachIndex(sizes.size(), [&](std::size_t c) {
         progress.throwIfCancelled();
-        const TextColumn& texts = chunks[c].*column;
-        for (std::uint32_t row = 0; row < texts.size(); ++row) {
-            keys[starts[c] + row] = make(stableHash(texts[row]), RowRef{static_cast<std::uint32_t>(c), row});
+        for (std::uint32_t row = 0; row < sizes[c]; ++row) {
+            keys[starts[c] + row] = make(RowRef{static_cast<std::uint32_t>(c), row});
         }
     });
     hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
     return keys;
 }
 
-bool anyHashRepeats(const std::vector<RowChunk>& chunks, KeyColumn column, Progress& progress) {
-    const auto hashes =
-        sortedHashes<std::uint64_t>(chunks, column, progress, [](std::uint64_t hash, RowRef /*row*/) { return hash; });
-    return std::ranges::adjacent_find(hashes) != hashes.end();
+template <typename HashOf>
+void forEachRun(const std::vector<std::size_t>& sizes, const HashOf& hashOf, Progress& progress, const TakeRun& take) {
+    const auto keys = sortedKeys<hwy::uint128_t>(
+        sizes, progress, [&](RowRef row) { return hwy::uint128_t{std::bit_cast<std::uint64_t>(row), hashOf(row)}; });
+    std::vector<RowRef> rows;
+    for (std::size_t i = 0; i < keys.size(); rows.clear()) {
+        progress.throwIfCancelled();
+        const std::uint64_t hash = keys[i].hi;
+        for (; i < keys.size() && keys[i].hi == hash; ++i) {
+            rows.push_back(std::bit_cast<RowRef>(keys[i].lo));
+        }
+        take(hash, rows);
+    }
 }
 
 } // namespace
@@ -44,21 +50,31 @@ std::uint64_t stableHash(std::string_view text, std::uint64_t seed) {
     return XXH3_64bits_withSeed(text.data(), text.size(), seed);
 }
 
-void forEachRepeat(const std::vector<RowChunk>& chunks, KeyColumn column, Progress& progress,
-                   const std::function<void(std::span<RowRef>)>& take) {
-    if (!anyHashRepeats(chunks, column, progress)) {
+KeyBlocks keysOf(const Cohort& cohort, KeyColumn column) {
+    KeyBlocks blocks;
+    std::ranges::transform(cohort.chunks, std::back_inserter(blocks),
+                           [column](const RowChunk& chunk) { return &(chunk.*column); });
+    return blocks;
+}
+
+void forEachEqualHash(const std::vector<RowChunk>& chunks, const std::function<std::uint64_t(RowRef)>& hashOf,
+                      Progress& progress, const TakeRun& take) {
+    std::vector<std::size_t> sizes;
+    std::ranges::transform(chunks, std::back_inserter(sizes), &RowChunk::size);
+    forEachRun(sizes, hashOf, progress, take);
+}
+
+void forEachRepeat(const KeyBlocks& blocks, Progress& progress, const std::function<void(std::span<RowRef>)>& take) {
+    std::vector<std::size_t> sizes;
+    std::ranges::transform(blocks, std::back_inserter(sizes), &TextColumn::size);
+    const auto textOf = [&](RowRef ref) { return (*blocks[ref.chunk])[ref.row]; };
+    const auto hashOf = [&](RowRef ref) { return stableHash(textOf(ref)); };
+    // Usually nothing repeats, and the hashes alone, at half the size, show it.
+    if (const auto hashes = sortedKeys<std::uint64_t>(sizes, progress, hashOf);
+        std::ranges::adjacent_find(hashes) == hashes.end()) {
         return;
     }
-    const auto keys = sortedHashes<hwy::K64V64>(chunks, column, progress, [](std::uint64_t hash, RowRef row) {
-        return hwy::K64V64{std::bit_cast<std::uint64_t>(row), hash};
-    });
-    const auto textOf = [&](RowRef ref) { return (chunks[ref.chunk].*column)[ref.row]; };
-    std::vector<RowRef> rows;
-    for (std::size_t i = 0; i < keys.size(); rows.clear()) {
-        progress.throwIfCancelled();
-        for (const std::uint64_t hash = keys[i].key; i < keys.size() && keys[i].key == hash; ++i) {
-            rows.push_back(std::bit_cast<RowRef>(keys[i].value));
-        }
+    forEachRun(sizes, hashOf, progress, [&](std::uint64_t /*hash*/, std::span<RowRef> rows) {
         for (auto first = rows.begin(); rows.end() - first > 1;) {
             const auto last = std::partition(first, rows.end(),
                                              [&, text = textOf(*first)](RowRef ref) { return textOf(ref) == text; });
@@ -67,7 +83,7 @@ void forEachRepeat(const std::vector<RowChunk>& chunks, KeyColumn column, Progre
             }
             first = last;
         }
-    }
+    });
 }
 
 std::optional<double> countRepeats(const Cohort& cohort, KeyColumn column, Progress& progress) {
@@ -75,7 +91,7 @@ std::optional<double> countRepeats(const Cohort& cohort, KeyColumn column, Progr
         return std::nullopt;
     }
     std::size_t repeats = 0;
-    forEachRepeat(cohort.chunks, column, progress, [&](std::span<RowRef> rows) { repeats += rows.size() - 1; });
+    forEachRepeat(keysOf(cohort, column), progress, [&](std::span<RowRef> rows) { repeats += rows.size() - 1; });
     return static_cast<double>(repeats);
 }
 
@@ -91,7 +107,7 @@ void keepOnePerEntity(Cohort& cohort, Progress& progress) {
                           chunk.days.empty() ? Day{} : chunk.days[ref.row], chunk.outcomes[ref.row],
                           chunk.groups.empty() ? std::string_view() : cohort.groupNames[chunk.groups[ref.row]]);
     };
-    forEachRepeat(cohort.chunks, &RowChunk::entities, progress, [&](std::span<RowRef> rows) {
+    forEachRepeat(keysOf(cohort, &RowChunk::entities), progress, [&](std::span<RowRef> rows) {
         std::ranges::sort(rows, {}, contentOf);
         const std::size_t kept = stableHash(cohort.chunks[rows[0].chunk].entities[rows[0].row], 1) % rows.size();
         for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -101,7 +117,6 @@ void keepOnePerEntity(Cohort& cohort, Progress& progress) {
     forEachIndex(cohort.chunks.size(), [&](std::size_t c) {
         cohort.chunks[c] = cohort.chunks[c].rowsWhere([&](std::size_t row) { return !dropped[c][row]; });
     });
-    std::erase_if(cohort.chunks, [](const RowChunk& chunk) { return chunk.size() == 0; });
 }
 
 } // namespace calibrant

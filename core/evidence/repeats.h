@@ -8,11 +8,18 @@
 namespace calibrant {
 
 using KeyColumn = TextColumn RowChunk::*;
+/// One column, chunk by chunk.
+using KeyBlocks = std::vector<const TextColumn*>;
+KeyBlocks keysOf(const Cohort& cohort, KeyColumn column);
 
 /// Calls `take` with each set of two or more rows that have the same text. Hashes only find the candidates; the
 /// texts themselves decide.
-void forEachRepeat(const std::vector<RowChunk>& chunks, KeyColumn column, Progress& progress,
-                   const std::function<void(std::span<RowRef>)>& take);
+void forEachRepeat(const KeyBlocks& blocks, Progress& progress, const std::function<void(std::span<RowRef>)>& take);
+
+/// Calls `take` with each set of rows, one or more, to which `hashOf` gives the same value.
+using TakeRun = std::function<void(std::uint64_t hash, std::span<RowRef>)>;
+void forEachEqualHash(const std::vector<RowChunk>& chunks, const std::function<std::uint64_t(RowRef)>& hashOf,
+                      Progress& progress, const TakeRun& take);
 
 /// The rows that repeat an earlier one's text. Nothing where the cohort lacks the column.
 std::optional<double> countRepeats(const Cohort& cohort, KeyColumn column, Progress& progress);
@@ -22,5 +29,10 @@ void keepOnePerEntity(Cohort& cohort, Progress& progress);
 
 /// The same on every machine and in every release, since it decides which rows are evidence.
 std::uint64_t stableHash(std::string_view text, std::uint64_t seed = 0);
+
+/// Evenly in [0, 1).
+inline double unitInterval(std::uint64_t hash) {
+    return static_cast<double>(hash >> 11U) * 0x1p-53;
+}
 
 } // namespace calibrant

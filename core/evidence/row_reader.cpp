@@ -47,7 +47,8 @@ bool namesATotal(std::string_view cell) {
 class RowReader {
 public:
     RowReader(const RowLayout& layout, const Conventions& conventions)
-        : layout_(layout), conventions_(conventions), numbers_(conventions.marks), dates_(conventions.dateOrder) {}
+        : layout_(layout), conventions_(conventions), numbers_(conventions.marks), dates_(conventions.dateOrder),
+          groupNames_(layout.reading.by) {}
 
     BatchRows read(const Batch& batch) {
         for (const Batch::Fault& fault : batch.faults) {
@@ -67,6 +68,7 @@ public:
         }
         chunk.ids.shrink();
         chunk.entities.shrink();
+        result_.groupNames = groupNames_.all();
         result_.findings.marks = numbers_.seen();
         result_.findings.dates = dates_.seen();
         return std::move(result_);
@@ -162,7 +164,7 @@ private:
             return reject(layout_.score, "is not a number");
         }
         row.score = scale == Scale::Logit && !cell.ends_with('%') ? expit(*score) : *score;
-        return within(row.score, 0, 1) ||
+        return scale == Scale::Raw || within(row.score, 0, 1) ||
                reject(layout_.score, scale == Scale::Percent ? "is not a percentage from 0 to 100"
                                                              : "is not a probability from 0 to 1");
     }
@@ -193,16 +195,6 @@ private:
         return layout_.entity == kUnselected || !isBlank(layout_.entity) || reject(layout_.entity, "");
     }
 
-    std::uint16_t groupOf(std::string_view cell) {
-        return groups_.find(cell, [&] {
-            if (result_.groupNames.size() == 2 * kMaxGroups) {
-                failWithTooManyGroups(layout_.reading.by);
-            }
-            result_.groupNames.push_back(normalizedName(cell));
-            return static_cast<std::uint16_t>(result_.groupNames.size() - 1);
-        });
-    }
-
     void add(const Row& row, bool isEvent, double count) {
         if (count == 0) {
             return;
@@ -221,7 +213,8 @@ private:
             chunk.days.push_back(row.day);
         }
         if (layout_.group != kUnselected) {
-            chunk.groups.push_back(groupOf(cells_[layout_.group]));
+            const std::string_view cell = cells_[layout_.group];
+            chunk.groups.push_back(groups_.find(cell, [&] { return groupNames_.codeOf(normalizedName(cell)); }));
         }
         if (layout_.entity != kUnselected) {
             chunk.entities.append(cells_[layout_.entity]);
@@ -238,6 +231,7 @@ private:
     const Conventions& conventions_;
     NumberReader numbers_;
     DateReader dates_;
+    GroupNames groupNames_;
     SpellingCache<Label> labels_;
     SpellingCache<std::uint16_t> groups_;
     std::span<const std::string_view> cells_;
@@ -282,9 +276,22 @@ BatchRows readRows(const Batch& batch, const RowLayout& layout, const Convention
     return RowReader(layout, conventions).read(batch);
 }
 
-void failWithTooManyGroups(const std::string& column) {
-    throw InputError("The column " + inQuotes(column) + " has more than " + format::counted(kMaxGroups, "group") +
-                     ". Group by a coarser column.");
+std::uint16_t GroupNames::codeOf(const std::string& name) {
+    const auto [entry, isNew] = codes_.try_emplace(name, static_cast<std::uint16_t>(names_.size()));
+    if (isNew) {
+        names_.push_back(name);
+    }
+    if (names_.size() > kMaxGroups) {
+        throw InputError("The column " + inQuotes(column_) + " has more than " + format::counted(kMaxGroups, "group") +
+                         ". Group by a coarser column.");
+    }
+    return entry->second;
+}
+
+std::vector<std::uint16_t> GroupNames::codesOf(const std::vector<std::string>& names) {
+    std::vector<std::uint16_t> codes;
+    std::ranges::transform(names, std::back_inserter(codes), [this](const std::string& name) { return codeOf(name); });
+    return codes;
 }
 
 } // namespace calibrant

@@ -28,6 +28,19 @@ struct BatchRows {
 
 BatchRows readRows(const Batch& batch, const RowLayout& layout, const Conventions& conventions);
 
-[[noreturn]] void failWithTooManyGroups(const std::string& column);
+/// Numbers the names of groups as they come, up to the limit.
+class GroupNames {
+public:
+    explicit GroupNames(std::string column) : column_(std::move(column)) {}
+
+    std::uint16_t codeOf(const std::string& name);
+    std::vector<std::uint16_t> codesOf(const std::vector<std::string>& names);
+    [[nodiscard]] const std::vector<std::string>& all() const { return names_; }
+
+private:
+    std::string column_;
+    std::vector<std::string> names_;
+    std::map<std::string, std::uint16_t> codes_;
+};
 
 } // namespace calibrant

@@ -135,9 +135,12 @@ Tally::Tally(Entries entries) : entries_(std::move(entries)) {
     total_ = sum(whole());
 }
 
-Sums Tally::entry(std::size_t i) const {
-    const double mass = weight(i);
-    return {count(i), count(i) * outcome(i), mass * outcome(i), mass * (1 - outcome(i)), mass * score(i)};
+Tally Tally::mapped(const std::function<double(double)>& map) const {
+    Entries entries = entries_;
+    forEachPiece(size(), [&](std::size_t begin, std::size_t end) {
+        std::transform(entries.scores.data() + begin, entries.scores.data() + end, entries.scores.data() + begin, map);
+    });
+    return Tally(std::move(entries));
 }
 
 Sums Tally::sumAtLevel(std::size_t level, std::size_t begin, std::size_t end) const {

@@ -4,6 +4,7 @@
 #include "policy/sums.h"
 
 #include <cstdint>
+#include <functional>
 #include <ranges>
 #include <span>
 
@@ -61,11 +62,13 @@ public:
     /// The score of the row at this position in the sorted cohort, from 0.
     [[nodiscard]] double scoreOfRow(double position) const;
 
+    [[nodiscard]] Tally mapped(const std::function<double(double)>& map) const;
+
     /// In the encoding that docs/contracts.md gives for the evidence id.
     void addTo(Sha256& hash) const;
 
 private:
-    [[nodiscard]] Sums entry(std::size_t i) const;
+    [[nodiscard]] Sums entry(std::size_t i) const { return Sums::of(score(i), outcome(i), count(i), rowWeight(i)); }
     [[nodiscard]] Sums sumAtLevel(std::size_t level, std::size_t begin, std::size_t end) const;
     void buildLevels();
 

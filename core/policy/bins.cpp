@@ -67,7 +67,7 @@ void BinScheme::check() const {
 }
 
 Interval wilsonInterval(double rate, double count) {
-    constexpr double z = 1.959963984540054;
+    constexpr double z = kZ95;
     const double pull = z * z / count;
     const double centre = (rate + pull / 2) / (1 + pull);
     const double radius = z * std::sqrt(rate * (1 - rate) / count + pull / (4 * count)) / (1 + pull);

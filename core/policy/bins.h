@@ -31,11 +31,6 @@ struct BinScheme {
 enum class BinStatus : std::uint8_t { Held, Empty, Thin, Miscalibrated, Inconclusive, Ok };
 inline constexpr Names<BinStatus, 6> kBinStatusNames{{"held", "empty", "thin", "miscalibrated", "inconclusive", "ok"}};
 
-struct Interval {
-    double low = kUndefined;
-    double high = kUndefined;
-};
-
 /// The 95% Wilson score interval of a rate seen in `count` trials.
 Interval wilsonInterval(double rate, double count);
 

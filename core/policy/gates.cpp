@@ -14,20 +14,27 @@ public:
     GateKeeper(const Report& report, const Terms& terms) : report_(report), terms_(terms), gates_(terms.gates) {}
 
     Qualification run(Instant now) {
-        binSupport();
-        actionSupport();
-        coverage();
-        events();
-        gap();
-        biasByTenth();
-        biasByAction();
-        brier();
+        if (report_.bins.empty()) {
+            fail({Gate::Brier,
+                  "These scores are raw: they rank cases, but are not probabilities that could be judged or priced.",
+                  "Fit a calibrator."});
+            result_.unchecked = {Gate::Support, Gate::Coverage, Gate::Events, Gate::Gap, Gate::Bias, Gate::Resolution};
+        } else {
+            binSupport();
+            actionSupport();
+            coverage();
+            events();
+            gap();
+            biasByTenth();
+            biasByAction();
+            brier();
+            resolution();
+        }
         unique();
-        resolution();
         window();
         mature(now);
         fresh(now);
-        result_.unchecked.push_back(Gate::HeldOut);
+        heldOut();
         return result_;
     }
 
@@ -164,11 +171,10 @@ private:
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             const double oddsRatio = std::exp(std::abs(logit(ranges[i].eventRate()) - logit(ranges[i].meanScore())));
             if (isBeyondChance(ranges[i]) && exceeds(oddsRatio, gates_.maxOddsRatio)) {
-                const std::string where =
-                    terms_.costs ? "Among the cases that get " + inQuotes(terms_.costs->actions[i].name) : "Overall";
+                const std::string where = terms_.costs ? "Under " + inQuotes(terms_.costs->actions[i].name) : "Overall";
                 fail({Gate::Bias,
-                      where + ", " + forecastOf(ranges[i]) + ": the odds are off by a factor of " + amount(oddsRatio) +
-                          ", and the limit is " + format::exact(gates_.maxOddsRatio) + ".",
+                      where + ' ' + forecastOf(ranges[i]) + ": odds off by " + amount(oddsRatio) + "×, limit " +
+                          format::exact(gates_.maxOddsRatio) + "×.",
                       "Recalibrate the model before its scores are priced as probabilities.",
                       {},
                       i});
@@ -256,6 +262,18 @@ private:
                   "Evaluate on recent cases, or allow older evidence (max_age_days), which approvers will see."});
         } else if (!window || !terms_.scope.horizonDays) {
             result_.unchecked.push_back(Gate::Fresh);
+        }
+    }
+
+    void heldOut() {
+        const auto shared = report_.checks.sharedWithFit;
+        if (!shared) {
+            result_.unchecked.push_back(Gate::HeldOut);
+        } else if (*shared > 0) {
+            fail({Gate::HeldOut,
+                  "The calibrator was fitted on " + counted(*shared, "row") +
+                      " of this cohort, or on their ids or entities; none may be shared.",
+                  "Fit it on other cases, or on a share of this cohort."});
         }
     }
 

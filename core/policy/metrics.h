@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,8 @@ namespace calibrant {
 struct Figure {
     double value = kUndefined;
     std::string whyUndefined;
+    /// 95%, for the few figures that have one.
+    Interval interval;
 
     Figure() = default;
     Figure(double defined) : value(defined) {}
@@ -42,26 +45,46 @@ struct Metrics {
 };
 
 struct MetricField {
+    /// Ranking stands apart, so that a good AUC is not read as good probabilities.
+    enum class Kind : std::uint8_t { Calibration, Ranking, Both };
+
     std::string_view key;
     std::string_view label;
     Figure Metrics::* figure;
+    Kind kind;
+    std::string_view explanation;
 };
 
 inline constexpr std::array<MetricField, 14> kMetricFields{{
-    {"brier", "Brier score", &Metrics::brier},
-    {"log_loss", "Log loss", &Metrics::logLoss},
-    {"auc", "AUC", &Metrics::auc},
-    {"ece", "Mean gap (ECE)", &Metrics::ece},
-    {"max_gap", "Largest gap", &Metrics::maxGap},
-    {"mcb", "Miscalibration (MCB)", &Metrics::mcb},
-    {"dsc", "Discrimination (DSC)", &Metrics::dsc},
-    {"unc", "Uncertainty (UNC)", &Metrics::unc},
-    {"slope", "Calibration slope", &Metrics::slope},
-    {"intercept", "Calibration intercept", &Metrics::intercept},
-    {"calibration_in_the_large", "Calibration in the large", &Metrics::calibrationInTheLarge},
-    {"spiegelhalter_z", "Spiegelhalter z", &Metrics::spiegelhalterZ},
-    {"spiegelhalter_p", "Spiegelhalter p", &Metrics::spiegelhalterP},
-    {"rows_left_out_of_fit", "Rows at 0 or 1, not in the fit", &Metrics::rowsLeftOutOfFit},
+    {"ece", "Mean gap (ECE)", &Metrics::ece, MetricField::Kind::Calibration, "How far the bins are off, on average."},
+    {"max_gap", "Largest gap", &Metrics::maxGap, MetricField::Kind::Calibration, "How far the worst bin is off."},
+    {"mcb", "Miscalibration (MCB)", &Metrics::mcb, MetricField::Kind::Calibration,
+     "The Brier score that recalibrating can save."},
+    {"slope", "Slope", &Metrics::slope, MetricField::Kind::Calibration, "Under 1: too sure. Over 1: too timid."},
+    {"intercept", "Intercept", &Metrics::intercept, MetricField::Kind::Calibration,
+     "The log-odds error at 0.5. Ideally 0."},
+    {"calibration_in_the_large", "Calibration in the large", &Metrics::calibrationInTheLarge,
+     MetricField::Kind::Calibration, "Over 0: risks are understated overall."},
+    {"spiegelhalter_z", "Spiegelhalter z", &Metrics::spiegelhalterZ, MetricField::Kind::Calibration,
+     "Beyond ±2, errors are more than chance."},
+    {"spiegelhalter_p", "Spiegelhalter p", &Metrics::spiegelhalterP, MetricField::Kind::Calibration,
+     "The chance of such a z if calibrated."},
+    {"rows_left_out_of_fit", "Rows at 0 or 1", &Metrics::rowsLeftOutOfFit, MetricField::Kind::Calibration,
+     "Left out of slope and intercept."},
+    {"auc", "AUC", &Metrics::auc, MetricField::Kind::Ranking, "How often events outrank non-events."},
+    {"dsc", "Discrimination (DSC)", &Metrics::dsc, MetricField::Kind::Ranking,
+     "The Brier score that the ranking saves."},
+    {"brier", "Brier score", &Metrics::brier, MetricField::Kind::Both, "Mean squared error: UNC − DSC + MCB."},
+    {"log_loss", "Log loss", &Metrics::logLoss, MetricField::Kind::Both, "Like Brier, but harsher on sure mistakes."},
+    {"unc", "Uncertainty (UNC)", &Metrics::unc, MetricField::Kind::Both, "The Brier score of the base rate alone."},
 }};
+
+inline constexpr std::array<std::string_view, 3> kMetricKindTitles{
+    "Calibration: are the probabilities right?", "Ranking: are cases in the right order?", "Both together"};
+
+/// As tables show it: "0.1833", with the interval if there is one.
+std::string describeFigure(const Metrics& metrics, const MetricField& field);
+/// The field's explanation, or why the figure is undefined or suspect.
+std::string explainFigure(const Metrics& metrics, const MetricField& field);
 
 } // namespace calibrant

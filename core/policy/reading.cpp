@@ -45,4 +45,10 @@ Reading readReading(const JsonField& cohort) {
     return reading;
 }
 
+Reading readingOfAnotherFile(Reading reading) {
+    reading.sheet = reading.by = "";
+    reading.where.clear();
+    return reading;
+}
+
 } // namespace calibrant

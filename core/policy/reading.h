@@ -7,8 +7,8 @@
 
 namespace calibrant {
 
-enum class Scale : std::uint8_t { Probability, Percent, Logit };
-inline constexpr Names<Scale, 3> kScaleNames{{"probability", "percent", "logit"}};
+enum class Scale : std::uint8_t { Probability, Percent, Logit, Raw };
+inline constexpr Names<Scale, 4> kScaleNames{{"probability", "percent", "logit", "raw"}};
 
 /// How to read 01/02/2027.
 enum class DateOrder : std::uint8_t { Unstated, DayFirst, MonthFirst };
@@ -63,6 +63,9 @@ inline constexpr std::array<ReadingField, 12> kReadingFields{{
     {"encoding", &Reading::encoding, "Text encoding, such as windows-1252 (default: UTF-8, or by byte-order mark)"},
     {"sheet", &Reading::sheet, "Sheet of a workbook"},
 }};
+
+/// For a second file with the same columns. The sheet, groups and filters belong to the first.
+Reading readingOfAnotherFile(Reading reading);
 
 /// The `cohort` object of a study or a contract.
 Json cohortJson(const std::string& path, const Reading& reading);

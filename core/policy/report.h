@@ -13,6 +13,9 @@ struct RowChecks {
     std::optional<DateRange> dates;
     double outsideWindow = 0;
     double belowResolution = 0;
+    /// These two are set where a calibrator was fitted here.
+    std::string calibratorId;
+    std::optional<double> sharedWithFit;
 };
 
 /// The cheapest way to cut the cohort, which only the rows can tell.
@@ -29,6 +32,7 @@ struct Report {
     WeightSpread spread;
     Metrics metrics;
     RowChecks checks;
+    /// Empty for raw scores with no calibrator.
     std::vector<Bin> bins;
     Sums held;
     /// The rows not held, by tenth of [0, 1] and by the action that they get. With no threshold there is one range.

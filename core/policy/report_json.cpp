@@ -61,7 +61,9 @@ Json gateInputsJson(const Report& report) {
             {"below_resolution", figureJson(checks.belowResolution)},
             {"first_date", checks.dates ? Json(toText(checks.dates->from)) : Json()},
             {"last_date", checks.dates ? Json(toText(checks.dates->to)) : Json()},
-            {"outside_window", figureJson(checks.outsideWindow)}};
+            {"outside_window", figureJson(checks.outsideWindow)},
+            {"calibrator_id", checks.calibratorId.empty() ? Json() : Json(checks.calibratorId)},
+            {"shared_with_fit", figureJson(checks.sharedWithFit.value_or(kUndefined))}};
 }
 
 RowChecks readChecks(const JsonField& inputs) {
@@ -71,6 +73,10 @@ RowChecks readChecks(const JsonField& inputs) {
     }
     if (const auto entities = inputs.find("repeated_entities")) {
         checks.repeatedEntities = entities->whole();
+    }
+    checks.calibratorId = inputs.textAt("calibrator_id");
+    if (const auto shared = inputs.find("shared_with_fit")) {
+        checks.sharedWithFit = shared->whole();
     }
     if (inputs.find("first_date")) {
         checks.dates = {parseDay(inputs.at("first_date").text(), "first_date"),
@@ -89,7 +95,7 @@ Json binJson(const Bin& bin) {
             {"mean_score", figureJson(bin.sums.meanScore())},
             {"event_rate", figureJson(bin.sums.eventRate())},
             {"gap", figureJson(bin.sums.gap())},
-            {"interval", bin.sums.rows > 0 ? figuresJson({bin.interval.low, bin.interval.high}) : Json()},
+            {"interval", intervalJson(bin.interval)},
             {"status", kBinStatusNames(bin.status)}};
 }
 
@@ -154,11 +160,14 @@ Json qualificationJson(const Qualification& qualification) {
 Json reportJson(const Report& report, const Terms& resolved, const Qualification& qualification) {
     Json metrics;
     Json reasons = Json::object();
+    Json intervals = Json::object();
     for (const MetricField& field : kMetricFields) {
         const Figure& figure = report.metrics.*field.figure;
         metrics[std::string(field.key)] = figureJson(figure.value);
         if (std::isnan(figure.value)) {
             reasons[std::string(field.key)] = figure.whyUndefined;
+        } else if (!std::isnan(figure.interval.low)) {
+            intervals[std::string(field.key)] = intervalJson(figure.interval);
         }
     }
     Json bins = Json::array();
@@ -166,6 +175,7 @@ Json reportJson(const Report& report, const Terms& resolved, const Qualification
     return {{"rows", figureJson(report.all.rows)},
             {"events", figureJson(report.all.events)},
             {"metrics", metrics},
+            {"intervals", intervals},
             {"undefined_metrics", reasons},
             {"bins", bins},
             {"policy", resolved.costs ? policyJson(report, resolved.rule, *resolved.costs) : Json()},
@@ -180,8 +190,11 @@ Report readReport(const JsonField& field, const Terms& resolved) {
         Figure& figure = report.metrics.*metric.figure;
         figure.value = field.at("metrics").figureAt(metric.key);
         figure.whyUndefined = field.at("undefined_metrics").textAt(metric.key);
+        if (const auto interval = field.at("intervals").find(metric.key); interval && interval->items().size() == 2) {
+            figure.interval = {interval->items()[0].figure(), interval->items()[1].figure()};
+        }
     }
-    report.metrics.brier = inputs.at("brier").number();
+    report.metrics.brier.value = inputs.at("brier").number();
     report.all = readSums(inputs.at("all"));
     report.held = readSums(inputs.at("held"));
     std::ranges::copy(readSumsList(inputs.at("tenths"), report.tenths.size()), report.tenths.begin());

@@ -12,6 +12,12 @@ struct Sums {
     double nonEventWeight = 0;
     double scoreSum = 0;
 
+    /// Of `count` rows that are alike.
+    static Sums of(double score, double outcome, double count, double rowWeight) {
+        const double mass = count * rowWeight;
+        return {count, count * outcome, mass * outcome, mass * (1 - outcome), mass * score};
+    }
+
     [[nodiscard]] double nonEvents() const { return rows - events; }
     [[nodiscard]] double weight() const { return eventWeight + nonEventWeight; }
     [[nodiscard]] double eventRate() const { return rows > 0 ? eventWeight / weight() : kUndefined; }

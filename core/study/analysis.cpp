@@ -1,11 +1,7 @@
 #include "study/analysis.h"
 
-#include "contract/contract.h"
 #include "evidence/binning.h"
 #include "evidence/partition.h"
-#include "policy/report_json.h"
-
-#include <nlohmann/json.hpp>
 
 namespace calibrant {
 namespace {
@@ -16,6 +12,7 @@ RowChecks checksOf(const Evidence& evidence, const Tally& tally, const Terms& te
     checks.belowResolution =
         tally.sum({tally.firstAbove(0), tally.firstWhere([&](double score) { return !exceeds(resolution, score); })})
             .rows;
+
     if (const auto& window = terms.scope.window) {
         const auto& days = evidence.rowsByDay;
         const auto add = [&](const auto& entry) { checks.outsideWindow += entry.second; };
@@ -30,6 +27,15 @@ Terms withCostModelThresholds(Terms terms, const CostTable& costs) {
     return terms;
 }
 
+/// A raw score is never read as a probability, so nothing is binned or priced.
+Terms withoutPolicy(Terms terms) {
+    terms.bins = {};
+    terms.heldBins.clear();
+    terms.costs.reset();
+    terms.rule = {};
+    return terms;
+}
+
 Analysis analyse(const Evidence& evidence, const Population& population, const Partition& partition, Terms resolved,
                  Instant now) {
     Report report;
@@ -37,10 +43,15 @@ Analysis analyse(const Evidence& evidence, const Population& population, const P
     report.spread = population.spread;
     report.metrics = population.metrics;
     report.checks = checksOf(evidence, population.tally, resolved);
-    report.setBins(partition.bins(), resolved);
-    report.held = partition.held();
-    report.tenths = partition.tenths();
-    report.ranges = partition.byAction(resolved);
+    if (evidence.isRankingOnly()) {
+        report.held = report.all;
+        report.ranges = {{}};
+    } else {
+        report.setBins(partition.bins(), resolved);
+        report.held = partition.held();
+        report.tenths = partition.tenths();
+        report.ranges = partition.byAction(resolved);
+    }
     if (resolved.costs) {
         report.costModelRanges = partition.byAction(withCostModelThresholds(resolved, *resolved.costs));
         report.minimum = partition.cheapestCuts(*resolved.costs);
@@ -53,12 +64,12 @@ Analysis analyse(const Evidence& evidence, const Population& population, const P
 
 Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
     terms.check();
-    Terms resolved = withEdges(terms, evidence.whole);
+    Terms resolved = withEdges(evidence.isRankingOnly() ? withoutPolicy(terms) : terms, evidence.whole);
     const Partition partition(evidence.whole, resolved);
-    if (terms.costs && terms.rule.source == Source::CostModel) {
-        resolved = withCostModelThresholds(resolved, *terms.costs);
-    } else if (terms.costs && terms.rule.source == Source::Empirical) {
-        resolved.rule.thresholds = partition.cheapestCuts(*terms.costs).thresholds;
+    if (resolved.costs && terms.rule.source == Source::CostModel) {
+        resolved.rule.thresholds = resolved.costs->thresholds();
+    } else if (resolved.costs && terms.rule.source == Source::Empirical) {
+        resolved.rule.thresholds = partition.cheapestCuts(*resolved.costs).thresholds;
         resolved.rule.tie = Tie::Upper;
         resolved.numeric.tieTolerance = 0;
     }
@@ -67,19 +78,6 @@ Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
 
 Analysis priceGroup(const Evidence& evidence, const Population& group, const Terms& resolved, Instant now) {
     return analyse(evidence, group, Partition(group, resolved), resolved, now);
-}
-
-Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant now) {
-    Json json =
-        identifiedReportJson(analysis.report, analysis.terms, analysis.qualification, evidence.id, evidence.skipped());
-    for (const Population& group : evidence.groups) {
-        const Analysis part = priceGroup(evidence, group, analysis.terms, now);
-        Json entry{{"name", group.name}};
-        entry.update(reportJson(part.report, part.terms, part.qualification));
-        entry.erase("gate_inputs");
-        json["groups"].push_back(std::move(entry));
-    }
-    return json;
 }
 
 Terms prefilled(Terms terms, const Evidence& evidence) {

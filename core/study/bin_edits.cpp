@@ -62,4 +62,33 @@ Terms withRangeHeld(Terms terms, const Terms& resolved, double from, double to) 
     return terms;
 }
 
+Terms withBinsMerged(Terms terms, const Terms& resolved, std::size_t lowerBin) {
+    std::vector<double> edges = resolved.bins.edges;
+    edges.erase(edges.begin() + static_cast<std::ptrdiff_t>(lowerBin) + 1);
+    terms.bins = BinScheme::ofEdges(std::move(edges));
+    terms.heldBins.clear();
+    for (const std::size_t bin : resolved.heldBins) {
+        if (bin != lowerBin + 1 && (bin != lowerBin || resolved.heldBins.contains(bin + 1))) {
+            terms.heldBins.insert(bin > lowerBin ? bin - 1 : bin);
+        }
+    }
+    return terms;
+}
+
+Terms withEdgeAdded(Terms terms, const Terms& resolved, double edge) {
+    terms = frozen(terms, resolved);
+    addEdge(terms, edge);
+    return terms;
+}
+
+Terms withEdgeMoved(Terms terms, const Terms& resolved, std::size_t edge, double value) {
+    const std::vector<double>& edges = resolved.bins.edges;
+    if (within(value, 0, 1) && (edge == 0 || value > edges[edge - 1]) &&
+        (edge + 1 == edges.size() || value < edges[edge + 1])) {
+        terms = frozen(terms, resolved);
+        terms.bins.edges[edge] = value;
+    }
+    return terms;
+}
+
 } // namespace calibrant

@@ -12,4 +12,10 @@ Terms withBinsHeld(Terms terms, const Terms& resolved, const std::vector<std::si
 /// Adds edges at `from` and `to`, and holds what lies between.
 Terms withRangeHeld(Terms terms, const Terms& resolved, double from, double to);
 
+/// The merged bin is held only if both were.
+Terms withBinsMerged(Terms terms, const Terms& resolved, std::size_t lowerBin);
+Terms withEdgeAdded(Terms terms, const Terms& resolved, double edge);
+/// Stays as it is unless `value` lies strictly between the edge's neighbours.
+Terms withEdgeMoved(Terms terms, const Terms& resolved, std::size_t edge, double value);
+
 } // namespace calibrant

@@ -1,6 +1,8 @@
 #include "study/evidence.h"
 
 #include "base/digest.h"
+#include "evidence/calibrator_fit.h"
+#include "evidence/holdout.h"
 #include "evidence/parallel.h"
 #include "evidence/repeats.h"
 
@@ -9,14 +11,14 @@
 namespace calibrant {
 namespace {
 
-std::string idOf(const Evidence& evidence) {
+std::string idOf(const Tally& whole, const std::vector<Population>& groups) {
     Sha256 hash;
     hash.add("calibrant/evidence/1\n");
-    if (evidence.groups.empty()) {
+    if (groups.empty()) {
         hash.add("all\n");
-        evidence.whole.tally.addTo(hash);
+        whole.addTo(hash);
     }
-    for (const Population& group : evidence.groups) {
+    for (const Population& group : groups) {
         hash.add("group " + std::to_string(group.name.size()) + ' ' + group.name + '\n');
         group.tally.addTo(hash);
     }
@@ -37,30 +39,129 @@ std::map<Day, double> rowsByDay(const Cohort& cohort) {
     return sorted;
 }
 
-} // namespace
-
-Evidence measure(std::shared_ptr<const Cohort> cohort, Progress& progress) {
-    cohort->requireUsable();
+/// Sorted and checked, with the scores as read, and nothing measured yet.
+Evidence tallied(CohortPtr source, CohortPtr evaluated, Progress& progress) {
     Evidence evidence;
-    evidence.cohort = std::move(cohort);
+    evidence.source = std::move(source);
+    evidence.cohort = std::move(evaluated);
     const Cohort& rows = *evidence.cohort;
-
     progress.report("Sorting scores", 0);
     runTogether({[&] { evidence.whole.tally = tallyOf(rows, progress); },
                  [&] {
                      evidence.checks.repeatedIds = countRepeats(rows, &RowChunk::ids, progress);
                      evidence.checks.repeatedEntities = countRepeats(rows, &RowChunk::entities, progress);
                      evidence.rowsByDay = rowsByDay(rows);
-                     evidence.groups = groupsOf(rows, progress);
+                     evidence.groups = groupsOf(rows, groupingOf(rows), progress);
                  }});
     if (!evidence.rowsByDay.empty()) {
         evidence.checks.dates = {evidence.rowsByDay.begin()->first, evidence.rowsByDay.rbegin()->first};
     }
-
-    progress.report("Measuring", 0.5);
-    runTogether({[&] { evidence.id = idOf(evidence); }, [&] { measurePopulation(evidence.whole, progress); }});
-    forEachIndex(evidence.groups.size(), [&](std::size_t i) { measurePopulation(evidence.groups[i], progress); });
     return evidence;
+}
+
+void finish(const Evidence& evidence, Population& population, Progress& progress) {
+    if (const auto& calibrator = evidence.calibrator) {
+        population.tally = population.tally.mapped([&](double score) { return calibrator->map.apply(score); });
+    }
+    measurePopulation(population, !evidence.isRankingOnly(), progress);
+}
+
+/// The id is of the scores as read, so that it does not hang on the last digit of a logarithm.
+Evidence finished(Evidence evidence, std::optional<Calibrator> calibrator, Progress& progress) {
+    progress.report("Measuring", 0.5);
+    const auto identify = [&] {
+        if (evidence.id.empty()) {
+            evidence.id = idOf(evidence.whole.tally, evidence.groups);
+        }
+    };
+    if (calibrator) {
+        const Tally& tally = evidence.whole.tally;
+        calibrator->seen = {tally.score(0), tally.score(tally.size() - 1)};
+        evidence.checks.calibratorId = calibrator->map.id();
+        evidence.checks.sharedWithFit = calibrator->sharedRows;
+        evidence.calibrator = std::move(calibrator);
+        identify();
+    }
+    runTogether({identify, [&] { finish(evidence, evidence.whole, progress); }});
+    forEachIndex(evidence.groups.size(), [&](std::size_t i) { finish(evidence, evidence.groups[i], progress); });
+    return evidence;
+}
+
+Cohort readFitCohort(const CohortSource& source, const Cohort& evaluated, Progress& progress) {
+    Cohort fit = readCohort(source, progress);
+    fit.requireUsable();
+    if ((source.reading.scale == Scale::Raw) != (evaluated.source.reading.scale == Scale::Raw)) {
+        throw InputError("The scores of one cohort are raw and those of the other are not. Give both the same scale.");
+    }
+    return fit;
+}
+
+} // namespace
+
+CalibrationTrial::CalibrationTrial(const CohortPtr& cohort, const CalibratorPlan& plan, Progress& progress) {
+    cohort->requireUsable();
+    plan.check();
+    progress.report("Setting rows aside", 0);
+    SplitCohort split = plan.fit ? SplitCohort{readFitCohort(*plan.fit, *cohort, progress), {}}
+                                 : splitByShare(*cohort, plan.fitShare, progress);
+    const Cohort& fit = split.fit;
+    const CohortPtr evaluated = plan.fit ? cohort : std::make_shared<Cohort>(std::move(split.rest));
+    runTogether({[&] { tallied_ = tallied(cohort, evaluated, progress); },
+                 [&] {
+                     fitRows_ = tallyOf(fit, progress);
+                     fittedOn_.fitEvidenceId = idOf(fitRows_, {});
+                 }});
+    tallied_.id = idOf(tallied_.whole.tally, tallied_.groups);
+
+    fittedOn_.fitShare = plan.fit ? 0 : plan.fitShare;
+    fittedOn_.fitName = plan.fit ? fileNameOf(plan.fit->path) : "";
+    fittedOn_.fitRows = fit.rows;
+    fittedOn_.fitEvents = fit.events;
+    // A share is split by its key, so only ids under a split by entity can be on both sides.
+    if (plan.fit || !cohort->source.reading.entity.empty()) {
+        fittedOn_.sharedRows = rowsWithSharedKeys(*evaluated, fit, progress);
+    }
+    if (plan.fit) {
+        const double sameRows = isSameTable(cohort->source, fit.source)
+                                    ? rowsOnSharedLines(*cohort, fit)
+                                    : rowsSharedByContent(tallied_.whole.tally, fitRows_);
+        fittedOn_.sharedRows = std::max(fittedOn_.sharedRows, sameRows);
+    }
+}
+
+Evidence CalibrationTrial::evidence(std::optional<Method> method, Progress& progress) const {
+    std::optional<Calibrator> calibrator;
+    if (method) {
+        progress.report("Fitting", 0.25);
+        calibrator = fittedOn_;
+        calibrator->map = fitMap(fitRows_, *method, tallied_.cohort->source.reading.scale == Scale::Raw, progress);
+    }
+    return finished(tallied_, std::move(calibrator), progress);
+}
+
+Evidence measure(const CohortPtr& cohort, Progress& progress) {
+    cohort->requireUsable();
+    return finished(tallied(cohort, cohort, progress), std::nullopt, progress);
+}
+
+Evidence measure(const CohortPtr& cohort, const std::optional<CalibratorPlan>& plan, Progress& progress) {
+    return plan ? CalibrationTrial(cohort, *plan, progress).evidence(plan->method, progress)
+                : measure(cohort, progress);
+}
+
+Evidence measureThrough(const CohortPtr& cohort, const Calibrator& calibrator, Progress& progress) {
+    cohort->requireUsable();
+    const CohortPtr evaluated =
+        calibrator.fitShare > 0 ? std::make_shared<Cohort>(splitByShare(*cohort, calibrator.fitShare, progress).rest)
+                                : cohort;
+    return finished(tallied(cohort, evaluated, progress), calibrator, progress);
+}
+
+std::vector<Population> measureGroups(const Evidence& evidence, const Grouping& grouping, Progress& progress) {
+    progress.report("Measuring groups", 0.5);
+    std::vector<Population> groups = groupsOf(*evidence.cohort, grouping, progress);
+    forEachIndex(groups.size(), [&](std::size_t i) { finish(evidence, groups[i], progress); });
+    return groups;
 }
 
 } // namespace calibrant

@@ -55,10 +55,16 @@ UntrustedContract UntrustedContract::load(const std::string& path) {
 Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now) {
     const Analysis analysis = price(evidence, terms, now);
     std::vector<std::string> obstacles;
+    std::vector<std::string> notices;
     for (const Failure& failure : analysis.qualification.failures) {
         obstacles.push_back("[" + kGateNames(failure.gate) + "] " + failure.message());
     }
     std::ranges::copy(missingForSigning(analysis.terms, analysis.qualification), std::back_inserter(obstacles));
+    if (const auto named = terms.scope.names.find("calibrator");
+        evidence.calibrator && named != terms.scope.names.end() && named->second == "none") {
+        notices.emplace_back("The scope's calibrator is \"none\", yet the contract carries one. A service sends it the "
+                             "model's own scores.");
+    }
     if (options.previous && options.previous->contract.terms.policy != terms.policy) {
         obstacles.push_back("The earlier contract is of the policy " +
                             inQuotes(options.previous->contract.terms.policy) + ", not " + inQuotes(terms.policy) +
@@ -68,12 +74,13 @@ Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOp
         throw Refusal("This study cannot be signed yet.\n- " + join(obstacles, "\n- "));
     }
 
-    Draft draft;
+    Draft draft{{}, notices};
     Contract& contract = draft.contract;
     contract.terms = analysis.terms;
     contract.cohortName = fileNameOf(evidence.cohort->source.path);
     contract.cohortSha256 = evidence.cohort->fileSha256;
     contract.reading = evidence.cohort->source.reading;
+    contract.calibrator = evidence.calibrator;
     contract.evidenceId = evidence.id;
     contract.skipped = evidence.skipped();
     contract.report = analysis.report;

@@ -57,11 +57,31 @@ Secret readSecretFile(const std::string& path) {
     return Secret(std::move(text));
 }
 
-void replaceFile(const std::string& path, std::string_view contents) {
-    QSaveFile file(QString::fromStdString(path));
-    if (!file.open(QIODevice::WriteOnly) || !writeAll(file, contents) || !file.commit()) {
-        failToWrite(path, file.errorString());
+FileWriter::FileWriter(const std::string& path)
+    : path_(path), file_(std::make_unique<QSaveFile>(QString::fromStdString(path))) {
+    if (!file_->open(QIODevice::WriteOnly)) {
+        failToWrite(path_, file_->errorString());
     }
+}
+
+FileWriter::~FileWriter() = default;
+
+void FileWriter::write(std::string_view contents) {
+    if (!writeAll(*file_, contents)) {
+        failToWrite(path_, file_->errorString());
+    }
+}
+
+void FileWriter::commit() {
+    if (!file_->commit()) {
+        failToWrite(path_, file_->errorString());
+    }
+}
+
+void replaceFile(const std::string& path, std::string_view contents) {
+    FileWriter file(path);
+    file.write(contents);
+    file.commit();
 }
 
 void requireAbsent(const std::string& path) {
@@ -86,10 +106,6 @@ void createFile(const std::string& path, std::string_view contents, Readers read
         file.remove();
         failToWrite(path, why);
     }
-}
-
-std::string absolutePath(const std::string& path) {
-    return path == "-" ? path : QFileInfo(QString::fromStdString(path)).absoluteFilePath().toStdString();
 }
 
 FileKind kindOfFile(const std::string& path) {

@@ -16,7 +16,8 @@ public:
         case Gate::Support: support(); break;
         case Gate::Gap: gap(); break;
         case Gate::Coverage: coverage(); break;
-        case Gate::Bias: inspectWorstBin(); break;
+        case Gate::Bias:
+        case Gate::HeldOut: recalibrate(); break;
         case Gate::Unique: unique(); break;
         case Gate::Resolution:
             change("Treat them as zero").terms.numeric.belowResolution = BelowResolution::Zero;
@@ -24,9 +25,8 @@ public:
         case Gate::Window: window(); break;
         case Gate::Mature: mature(now); break;
         case Gate::Fresh: fresh(now); break;
-        case Gate::Brier: remedies_.push_back({"Check the columns…", Remedy::Kind::ChooseColumns}); break;
-        case Gate::Events:
-        case Gate::HeldOut: break;
+        case Gate::Brier: brier(); break;
+        case Gate::Events: break;
         }
         if (remedies_.empty()) {
             remedies_.push_back({"Open another cohort…", Remedy::Kind::OpenAnotherCohort});
@@ -66,6 +66,8 @@ private:
     void gap() {
         if (analysis_.report.bins[failure_.bins[0]].status == BinStatus::Inconclusive) {
             autoBins();
+        } else {
+            recalibrate();
         }
         holdBins();
     }
@@ -77,25 +79,22 @@ private:
         autoBins();
     }
 
-    /// The bin whose events are the most standard errors from their forecast.
-    void inspectWorstBin() {
-        const auto surprise = [](const Bin& bin) {
-            const double rate = bin.sums.meanScore();
-            return bin.status == BinStatus::Held || bin.sums.rows == 0
-                       ? 0
-                       : bin.sums.gap() * std::sqrt(bin.sums.rows / std::max(1e-12, rate * (1 - rate)));
-        };
-        const auto& bins = analysis_.report.bins;
-        remedies_.push_back({"Show the worst bin",
-                             Remedy::Kind::InspectBin,
-                             {},
-                             static_cast<std::size_t>(std::ranges::max_element(bins, {}, surprise) - bins.begin())});
+    void recalibrate() { remedies_.push_back({"Recalibrate…", Remedy::Kind::Recalibrate}); }
+
+    void list(RowSet rows) { remedies_.push_back({"List the rows", Remedy::Kind::ListRows, {}, rows}); }
+
+    void brier() {
+        if (analysis_.report.metrics.auc.value > 0.5) {
+            recalibrate();
+        }
+        remedies_.push_back({"Check the columns…", Remedy::Kind::ChooseColumns});
     }
 
     void unique() {
         if (analysis_.report.checks.repeatedEntities.value_or(0) > 0) {
             change("Keep one row of each entity").cohort.reading.onePerEntity = true;
         }
+        list(RowSet::Repeated);
         remedies_.push_back({"Choose the id columns…", Remedy::Kind::ChooseColumns});
     }
 
@@ -114,6 +113,7 @@ private:
         Study& filtered = change("Leave those rows out");
         filterDates(filtered, ">=", window->from);
         filterDates(filtered, "<=", window->to);
+        list(RowSet::OutsideWindow);
     }
 
     void mature(Instant now) {
@@ -123,6 +123,7 @@ private:
             filterDates(study, "<=", lastMature);
             study.terms.scope.window = {std::min(study.terms.scope.window.value_or(*dates).from, lastMature),
                                         lastMature};
+            list(RowSet::Immature);
         }
     }
 

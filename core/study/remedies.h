@@ -1,18 +1,18 @@
 #pragma once
 
-#include "study/analysis.h"
+#include "study/row_lists.h"
 #include "study/study.h"
 
 namespace calibrant {
 
 /// Something to do about a failed gate: a changed study, or else a place to look.
 struct Remedy {
-    enum class Kind : std::uint8_t { ChangeStudy, ChooseColumns, OpenAnotherCohort, InspectBin };
+    enum class Kind : std::uint8_t { ChangeStudy, ChooseColumns, OpenAnotherCohort, Recalibrate, ListRows };
 
     std::string label;
     Kind kind = Kind::ChangeStudy;
     Study study = {};
-    std::size_t bin = 0;
+    RowSet rows = RowSet::InBin;
 };
 
 /// The likeliest first. Never empty.

@@ -1,14 +1,27 @@
 #pragma once
 
 #include "evidence/cohort.h"
+#include "policy/calibrator.h"
 #include "policy/terms.h"
 
 namespace calibrant {
+
+/// Which calibrator to fit, and on which rows.
+struct CalibratorPlan {
+    Method method = Method::Platt;
+    /// A second cohort. Without one, `fitShare` of the study's own is set aside.
+    std::optional<CohortSource> fit = {};
+    double fitShare = 0.5;
+
+    void check() const;
+    bool operator==(const CalibratorPlan&) const = default;
+};
 
 /// What the window saves and the command line reads.
 struct Study {
     CohortSource cohort;
     Terms terms;
+    std::optional<CalibratorPlan> calibrator = {};
     bool operator==(const Study&) const = default;
 };
 

@@ -1,4 +1,5 @@
 #include "policy/decision.h"
+#include "study/analysis_json.h"
 #include "support/fixtures.h"
 #include "support/json.h"
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/names.h"
+#include "base/progress.h"
+#include "evidence/cohort.h"
+
+namespace calibrant {
+
+/// A group for each row of a cohort.
+struct Grouping {
+    std::vector<std::string> names;
+    /// Chunk by chunk, as indices into the names.
+    std::vector<std::vector<std::uint16_t>> codes;
+};
+
+enum class Period : std::uint8_t { Month, Week };
+inline constexpr Names<Period, 2> kPeriodNames{{"month", "week"}};
+
+/// "2027-01", or the Monday that starts the week.
+std::string periodOf(Day day, Period period);
+
+/// By the cohort's own group column. Without one there are no names.
+Grouping groupingOf(const Cohort& cohort);
+
+/// The cohort must have dates.
+Grouping groupingByPeriod(const Cohort& cohort, Period period);
+
+/// Reads one more column from the cohort's file. Throws InputError if the file has changed.
+Grouping groupingByColumn(const Cohort& cohort, const std::string& column, Progress& progress);
+
+} // namespace calibrant

@@ -1,0 +1,26 @@
+#include "policy/metrics.h"
+
+#include "base/format.h"
+
+namespace calibrant {
+
+std::string describeFigure(const Metrics& metrics, const MetricField& field) {
+    const Figure& figure = metrics.*field.figure;
+    if (field.figure == &Metrics::rowsLeftOutOfFit) {
+        return format::amount(figure.value);
+    }
+    const Interval& interval = figure.interval;
+    return format::metric(figure.value) +
+           (std::isnan(interval.low) ? "" : " (" + format::interval(interval, format::metric) + ")");
+}
+
+std::string explainFigure(const Metrics& metrics, const MetricField& field) {
+    const Figure& figure = metrics.*field.figure;
+    if (!figure.whyUndefined.empty()) {
+        return "Undefined: " + figure.whyUndefined + ".";
+    }
+    return std::string(field.figure == &Metrics::auc && figure.value < 0.5 ? "Below 0.5: the score may be reversed."
+                                                                           : field.explanation);
+}
+
+} // namespace calibrant

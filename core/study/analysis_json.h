@@ -1,0 +1,18 @@
+#pragma once
+
+#include "study/comparison.h"
+#include "study/recalibration.h"
+
+namespace calibrant {
+
+/// What `report --json` prints.
+Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant now);
+
+/// The parts that are added on request.
+Json groupsJson(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole, Instant now);
+Json curvesJson(const Evidence& evidence, Progress& progress);
+Json comparisonJson(const Evidence& other, const Comparison& comparison);
+
+Json candidatesJson(const std::vector<Candidate>& candidates, const Terms& terms, Instant now);
+
+} // namespace calibrant

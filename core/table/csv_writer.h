@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace calibrant {
+
+/// Builds delimited text that a spreadsheet opens as the same cells.
+class CsvWriter {
+public:
+    explicit CsvWriter(char separator = ',') : separator_(separator) {}
+
+    /// Users' text. What a spreadsheet would run as a formula gets a leading apostrophe.
+    void text(std::string_view cell);
+    /// A number or one of our own words.
+    void plain(std::string_view cell);
+    void endRow();
+
+    std::string take() { return std::exchange(out_, {}); }
+
+private:
+    char separator_;
+    bool isRowStarted_ = false;
+    std::string out_;
+};
+
+/// Undoes the apostrophe that CsvWriter::text() adds.
+std::string_view withoutFormulaGuard(std::string_view cell);
+
+} // namespace calibrant
