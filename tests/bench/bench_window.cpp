@@ -34,6 +34,14 @@ double longestStallUntil(const std::function<bool()>& done) {
     return longest;
 }
 
+void waitForWorkers() {
+    // What one job delivers may start another.
+    for (int round = 0; round < 3; ++round) {
+        Job::waitForAll();
+        QApplication::processEvents();
+    }
+}
+
 void timeOpening(const WindowDriver& ui, const QString& path) {
     for (const int delay : {100, 400, 800}) {
         ui.window().open(path);
@@ -75,7 +83,7 @@ void timeFrames(const QString& what, const std::function<void(int)>& input) {
 
 void timeSliders(const WindowDriver& ui, const QString& page) {
     ui.showTab(page);
-    longestStallUntil([&] { return !ui.shows("Progress"); });
+    waitForWorkers();
     for (const QString name : {"Threshold", "Cost of a false negative"}) {
         auto* slider = ui.find<QSlider>(name + " slider");
         ui.document().beginGesture();
@@ -83,6 +91,29 @@ void timeSliders(const WindowDriver& ui, const QString& page) {
         ui.document().endGesture();
         ui.click("Undo");
     }
+}
+
+void timeAnalysis(const WindowDriver& ui) {
+    ui.showTab("Overview");
+    for (const std::string scheme : {"uniform:", "quantile:"}) {
+        timeFrames("Changing bins, " + QString::fromStdString(scheme) + 'N', [&](int frame) {
+            ui.document().edit(
+                "bins", [&](Terms& terms) { terms.bins = BinScheme::parse(scheme + std::to_string(5 + frame % 16)); });
+        });
+    }
+    const auto timeWork = [&](const QString& what, const std::function<void()>& start) {
+        print(what, millisecondsOf([&] {
+                  start();
+                  waitForWorkers();
+              }));
+    };
+    ui.showTab("Groups");
+    timeWork("Split by the column region", [&] { ui.choose("Split by", "region"); });
+    ui.showTab("Overview");
+    for (const QString method : {"Platt", "Beta", "Isotonic"}) {
+        timeWork("Fit " + method + " on half, and measure the rest", [&] { ui.choose("Calibrator", method); });
+    }
+    timeWork("The consistency band", [&] { ui.showTab("Calibration"); });
 }
 
 } // namespace
@@ -94,7 +125,10 @@ int main(int argc, char** argv) try {
     timeOpening(ui, path);
     ui.type("Cost of a false positive", "12");
     ui.type("Cost of a false negative", "80");
-    timeSliders(ui, "Overview");
+    for (const QString page : {"Overview", "Bins", "Calibration", "Recalibrate", "Groups", "Compare"}) {
+        timeSliders(ui, page);
+    }
+    timeAnalysis(ui);
     return 0;
 } catch (const std::exception& error) {
     qCritical("%s", error.what());

@@ -18,7 +18,7 @@
 namespace calibrant::test {
 namespace {
 
-constexpr int kPatienceMs = 30'000;
+constexpr int kPatienceMs = 20'000;
 
 bool isCalled(const QWidget* widget, const QString& name) {
     const auto* button = qobject_cast<const QAbstractButton*>(widget);

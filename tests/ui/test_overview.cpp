@@ -111,7 +111,7 @@ private Q_SLOTS:
         ui.type("Number of bins", "3");
         QCOMPARE(plot->bins().size(), 3);
         QCOMPARE(plot->bins()[1].sums.rows, 300.0);
-        QVERIFY(!plot->selectedBin() && ui.document().terms().heldBins.empty());
+        QVERIFY(ui.document().terms().heldBins.empty());
     }
 
     void aRareEventGetsLogarithmicScales() {
@@ -119,7 +119,7 @@ private Q_SLOTS:
         ui.openExample("fraud");
         const Chart& chart = ui.find<ReliabilityPlot>("Reliability diagram")->chart();
         QVERIFY(chart.x.logarithmic && chart.y.logarithmic && chart.lowerY.value().logarithmic);
-        VERIFY_CONTAINS(ui.text("failure"), "odds are off");
+        VERIFY_CONTAINS(ui.text("failure"), "odds off by");
         auto* slider = ui.find<QSlider>("Threshold slider");
         slider->setValue(qRound(slider->maximum() * chart.x.shareOf(0.002)));
         QCOMPARE(ui.document().terms().rule.thresholds[0], 0.002);

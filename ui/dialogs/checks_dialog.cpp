@@ -1,9 +1,9 @@
 #include "dialogs/checks_dialog.h"
 
-#include "dialogs/prompts.h"
 #include "panels/evidence_panel.h"
 #include "panels/failure_list.h"
 #include "panels/notices.h"
+#include "panels/prompts.h"
 #include "panels/text_table.h"
 #include "panels/widgets.h"
 
@@ -14,19 +14,19 @@ namespace {
 
 struct Explanation {
     const char* check;
-    const char* needs;
+    const char* needs = "a calibrator";
 };
 
 /// In the order of Gate.
 constexpr std::array<Explanation, 12> kExplanations{{
-    {"Every bin and action has enough rows", ""},
-    {"Few rows and events are held", ""},
-    {"There are enough events and non-events", ""},
-    {"Each bin's forecast is near its event rate", ""},
-    {"No range of scores is biased", ""},
-    {"The model beats the base rate", ""},
+    {"Every bin and action has enough rows"},
+    {"Few rows and events are held"},
+    {"There are enough events and non-events"},
+    {"Each bin's forecast is near its event rate"},
+    {"No range of scores is biased"},
+    {"The model beats the base rate"},
     {"No case or entity counts twice", "an id column"},
-    {"No probability is too small to compute with", ""},
+    {"No probability is too small to compute with"},
     {"All rows are inside the evaluation window", "dates"},
     {"All outcomes are final", "dates, horizon"},
     {"The evidence is recent", "dates, horizon"},
@@ -36,7 +36,7 @@ constexpr std::array<Explanation, 12> kExplanations{{
 class GateTable final : public DocumentView {
 public:
     explicit GateTable(StudyDocument& document) : DocumentView(document), table_(new TextTable("Checks")) {
-        table_->setFixedHeight(table_->heightFor(kExplanations.size()));
+        table_->fixHeight(kExplanations.size());
         table_->setSelectionMode(QAbstractItemView::NoSelection);
         setLayout(column({table_, Stretch{}}));
     }
@@ -79,7 +79,7 @@ void showChecks(QWidget* parent, StudyDocument& document) {
     QObject::connect(&document, &StudyDocument::refused, notice,
                      [notice](const QString& message) { notice->display(Tone::Bad, message); });
     QObject::connect(&document, &StudyDocument::changed, notice, &QWidget::hide);
-    QObject::connect(&document, &StudyDocument::remedyRequested, dialog, &QDialog::accept);
+    QObject::connect(&document, &StudyDocument::placeRequested, dialog, &QDialog::accept);
     QWidget* body = scrolling(column({new FailureList(document, FailureList::Detail::Full),
                                       row({Grow{new GateTable(document), 2}, Grow{limits}}, 24), Stretch{}},
                                      14));

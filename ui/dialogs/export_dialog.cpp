@@ -1,12 +1,12 @@
 #include "dialogs/export_dialog.h"
 
 #include "dialogs/key_form.h"
-#include "dialogs/prompts.h"
 #include "document/preferences.h"
 #include "document/suggested_terms.h"
 #include "panels/costs_panel.h"
 #include "panels/failure_list.h"
 #include "panels/notices.h"
+#include "panels/prompts.h"
 #include "panels/summary_view.h"
 #include "panels/term_fields.h"
 #include "panels/threshold_panel.h"
@@ -70,7 +70,7 @@ ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document)
     owners_->display(suggested);
     connect(&document, &StudyDocument::changed, this, &ExportDialog::refreshBlocked);
     connect(&document, &StudyDocument::refused, this, &ExportDialog::fail);
-    connect(&document, &StudyDocument::remedyRequested, this, &ExportDialog::reject);
+    connect(&document, &StudyDocument::placeRequested, this, &ExportDialog::reject);
     connect(&job_, &Job::runningChanged, this, [this](bool running) {
         next_->setDisabled(running);
         back_->setDisabled(running);

@@ -137,11 +137,12 @@ void ImportDialog::showVerdict(Tone tone, const QString& text) {
 void ImportDialog::loadPreview() {
     checked_.reset();
     pause_.stop();
+    roles_->setEnabled(false);
+    filters_->setEnabled(false);
     job_.start([source = source_](Progress& progress) { return previewOf(source, progress); },
                [this](Preview preview) { showPreview(std::move(preview)); },
                [this](const QString& message) {
                    table_->display({}, {});
-                   roles_->setEnabled(false);
                    showVerdict(Tone::Bad, message);
                });
 }
@@ -156,6 +157,7 @@ void ImportDialog::showPreview(Preview preview) {
     sheet_->setCurrentText(qs(source_.reading.sheet));
     sheetField_->setVisible(preview_.sheets.size() > 1);
     roles_->setEnabled(true);
+    filters_->setEnabled(true);
     roles_->display(preview_.columns, source_.reading);
     focusFirstIn(roles_);
     filters_->display(preview_.columns, source_.reading.where);

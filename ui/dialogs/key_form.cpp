@@ -1,7 +1,7 @@
 #include "dialogs/key_form.h"
 
-#include "dialogs/prompts.h"
 #include "document/preferences.h"
+#include "panels/prompts.h"
 #include "panels/widgets.h"
 #include "study/export.h"
 #include "study/files.h"

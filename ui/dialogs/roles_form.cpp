@@ -17,7 +17,8 @@ std::string chosenIn(const QComboBox* box) {
 
 RolesForm::RolesForm()
     : grid_(new QGridLayout(this)), idLayout_(row({}, 4)),
-      scale_(comboBox("Scores are", {"Probabilities, 0 to 1", "Percentages, 0 to 100", "Log-odds (logits)"},
+      scale_(comboBox("Scores are",
+                      {"Probabilities, 0 to 1", "Percentages, 0 to 100", "Log-odds (logits)", "Raw, such as margins"},
                       [this](int index) {
                           reading_.scale = static_cast<Scale>(index);
                           Q_EMIT edited();

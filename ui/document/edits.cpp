@@ -26,6 +26,11 @@ void followSource(StudyDocument& document, Source source) {
                   [&](Terms& terms) { terms.rule = {source, terms.rule.tie, {}, {}}; });
 }
 
+void moveEdge(StudyDocument& document, std::size_t edge, double value) {
+    document.edit("move an edge",
+                  [&](Terms& terms) { terms = withEdgeMoved(terms, document.analysis().terms, edge, value); });
+}
+
 void toggleHold(StudyDocument& document, std::size_t bin) {
     const Terms& resolved = document.analysis().terms;
     const bool hold = !resolved.heldBins.contains(bin);

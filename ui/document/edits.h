@@ -10,6 +10,7 @@ void moveThreshold(StudyDocument& document, std::size_t index, double value);
 /// `source` is the cost model or the cohort minimum.
 void followSource(StudyDocument& document, Source source);
 
+void moveEdge(StudyDocument& document, std::size_t edge, double value);
 void toggleHold(StudyDocument& document, std::size_t bin);
 
 /// The lowest probability that logarithmic scales show: under nearly all scores and under the thresholds.

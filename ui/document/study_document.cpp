@@ -1,7 +1,9 @@
 #include "document/study_document.h"
 
+#include "document/breakdowns.h"
 #include "evidence/read_cohort.h"
 #include "study/files.h"
+#include "study/recalibration.h"
 
 #include <QUndoStack>
 
@@ -34,15 +36,16 @@ private:
 };
 
 EvidencePtr loadEvidence(const Study& study, Progress& progress) {
-    return std::make_shared<Evidence>(
-        measure(std::make_shared<Cohort>(readCohort(study.cohort, progress, {.hashed = true})), progress));
+    return std::make_shared<Evidence>(measure(
+        std::make_shared<Cohort>(readCohort(study.cohort, progress, {.hashed = true})), study.calibrator, progress));
 }
 
 bool isRareEvent(const Sums& all) {
     return all.meanScore() < 0.05;
 }
 
-StudyDocument::StudyDocument(QObject* parent) : QObject(parent), undoStack_(new QUndoStack(this)) {}
+StudyDocument::StudyDocument(QObject* parent)
+    : QObject(parent), undoStack_(new QUndoStack(this)), breakdowns_(new Breakdowns(*this)) {}
 
 StudyDocument::~StudyDocument() {
     undoStack_->disconnect();
@@ -53,16 +56,16 @@ bool StudyDocument::isModified() const {
 }
 
 void StudyDocument::show(State state, Analysis analysis) {
-    const bool sameBins = analysis.terms.bins == analysis_.terms.bins;
+    // The selection stays with the same scores, or with the same bin where only an edge has moved.
+    const std::vector<Bin>& bins = analysis.report.bins;
+    if (selectedBin_ && bins.size() != analysis_.report.bins.size()) {
+        const auto holder = std::ranges::upper_bound(bins, analysis_.report.bins[*selectedBin_].lower, {}, &Bin::upper);
+        selectedBin_ = holder == bins.end() ? std::nullopt : std::optional<std::size_t>(holder - bins.begin());
+    }
+    evidenceRevision_ += state.evidence != state_.evidence ? 1 : 0;
     state_ = std::move(state);
     analysis_ = std::move(analysis);
-    if (!sameBins) {
-        selectedBin_.reset();
-    }
     Q_EMIT changed();
-    if (!sameBins) {
-        Q_EMIT selectionChanged();
-    }
 }
 
 void StudyDocument::reset(State state, Analysis analysis, const QString& path) {
@@ -71,12 +74,13 @@ void StudyDocument::reset(State state, Analysis analysis, const QString& path) {
     analysis_ = std::move(analysis);
     path_ = path;
     gesture_ = 0;
+    ++evidenceRevision_;
+    listedRows_ = RowSet::InBin;
     selectedBin_.reset();
-    logarithmic_ = isOpen() && isRareEvent(analysis_.report.all);
+    logarithmic_ = isOpen() && !state_.evidence->isRankingOnly() && isRareEvent(analysis_.report.all);
     undoStack_->clear();
     Q_EMIT opened();
     Q_EMIT changed();
-    Q_EMIT selectionChanged();
 }
 
 void StudyDocument::open(Study study, EvidencePtr evidence, const QString& path) {
@@ -108,23 +112,31 @@ bool StudyDocument::edit(const QString& name, const std::function<void(Terms&)>&
 }
 
 void StudyDocument::change(const QString& name, const Study& study, bool reload) {
-    if (!reload && study.cohort == state_.study.cohort) {
+    const CohortPtr rows = !reload && study.cohort == state_.study.cohort ? evidence()->source : nullptr;
+    if (rows && study.calibrator == state_.study.calibrator) {
         change(name, study, evidence());
         return;
     }
     const Terms termsBefore = terms();
-    loading_.start([study](Progress& progress) { return loadEvidence(study, progress); },
-                   [this, name, study, termsBefore](EvidencePtr evidence) {
-                       // Terms that were edited while the file loaded are kept, unless this change is to them too.
-                       Study loaded = study;
-                       loaded.terms = study.terms == termsBefore ? terms() : study.terms;
-                       change(name, loaded, std::move(evidence));
-                   },
-                   [this](const QString& message) { Q_EMIT refused(message); });
+    loading_.start(
+        [study, rows](Progress& progress) {
+            return rows ? std::make_shared<const Evidence>(measure(rows, study.calibrator, progress))
+                        : loadEvidence(study, progress);
+        },
+        [this, name, study, termsBefore](EvidencePtr evidence) {
+            // Terms that were edited while the file loaded are kept, unless this change is to them too.
+            Study loaded = study;
+            loaded.terms = study.terms == termsBefore ? terms() : study.terms;
+            change(name, loaded, std::move(evidence));
+        },
+        [this](const QString& message) { Q_EMIT refused(message); });
 }
 
 bool StudyDocument::change(const QString& name, Study study, EvidencePtr evidence) {
     study.cohort = evidence->cohort->source;
+    if (evidence->checks.calibratorId != state_.evidence->checks.calibratorId) {
+        study.terms = termsForCalibrator(study.terms, evidence->calibrator);
+    }
     State after{std::move(study), std::move(evidence)};
     try {
         if (after != state_) {
@@ -151,6 +163,12 @@ void StudyDocument::endGesture() {
 
 void StudyDocument::selectBin(std::optional<std::size_t> bin) {
     if (std::exchange(selectedBin_, bin) != bin) {
+        Q_EMIT selectionChanged();
+    }
+}
+
+void StudyDocument::listRows(RowSet set) {
+    if (std::exchange(listedRows_, set) != set) {
         Q_EMIT selectionChanged();
     }
 }

@@ -7,6 +7,10 @@ class QUndoStack;
 
 namespace calibrant {
 
+class Breakdowns;
+
+enum class Place : std::uint8_t { Bins, Recalibration, Groups, Columns, AnotherCohort };
+
 using EvidencePtr = std::shared_ptr<const Evidence>;
 
 /// Reads and measures the study's cohort, with the file's hash. For a worker.
@@ -24,6 +28,9 @@ public:
     [[nodiscard]] const Study& study() const { return state_.study; }
     [[nodiscard]] const Terms& terms() const { return state_.study.terms; }
     [[nodiscard]] const EvidencePtr& evidence() const { return state_.evidence; }
+    /// Changes whenever the evidence does.
+    [[nodiscard]] int evidenceRevision() const { return evidenceRevision_; }
+    [[nodiscard]] Breakdowns& breakdowns() const { return *breakdowns_; }
     [[nodiscard]] const Analysis& analysis() const { return analysis_; }
     /// Empty until the study is saved.
     [[nodiscard]] const QString& path() const { return path_; }
@@ -40,7 +47,8 @@ public:
 
     /// One step of undo. A change that the rules do not allow is not made: refused() says why, and this gives false.
     bool edit(const QString& name, const std::function<void(Terms&)>& change);
-    /// As edit(), but the cohort is first read again if the study reads it differently, or if `reload`.
+    /// As edit(), but the cohort is first measured again if the study has another calibrator, and read again if it
+    /// reads it differently or if `reload`.
     void change(const QString& name, const Study& study, bool reload = false);
     bool change(const QString& name, Study study, EvidencePtr evidence);
 
@@ -52,6 +60,10 @@ public:
     [[nodiscard]] std::optional<std::size_t> selectedBin() const { return selectedBin_; }
     void selectBin(std::optional<std::size_t> bin);
 
+    /// Which rows the inspector lists.
+    [[nodiscard]] RowSet listedRows() const { return listedRows_; }
+    void listRows(RowSet set);
+
     /// Whether probabilities and counts are shown on logarithmic scales. It starts as the scores call for.
     [[nodiscard]] bool isLogarithmic() const { return logarithmic_; }
     void setLogarithmic(bool logarithmic);
@@ -62,8 +74,8 @@ Q_SIGNALS:
     void changed();
     void selectionChanged();
     void refused(const QString& message);
-    /// A remedy that is not an edit, for the shell to carry out.
-    void remedyRequested(calibrant::Remedy::Kind kind);
+    /// Views never call each other; the shell takes the user there.
+    void placeRequested(calibrant::Place place);
 
 private:
     struct State {
@@ -80,7 +92,10 @@ private:
     Analysis analysis_;
     QString path_;
     QUndoStack* undoStack_;
+    Breakdowns* breakdowns_;
     Job loading_;
+    int evidenceRevision_ = 0;
+    RowSet listedRows_ = RowSet::InBin;
     int gesture_ = 0;
     int gestures_ = 0;
     std::optional<std::size_t> selectedBin_;

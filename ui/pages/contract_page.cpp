@@ -1,8 +1,9 @@
 #include "pages/contract_page.h"
 
-#include "dialogs/prompts.h"
 #include "document/preferences.h"
 #include "document/study_document.h"
+#include "panels/plot_card.h"
+#include "panels/prompts.h"
 #include "panels/summary_view.h"
 #include "panels/widgets.h"
 #include "plots/reliability_plot.h"
@@ -15,7 +16,7 @@ namespace calibrant {
 
 ContractPage::ContractPage()
     : verdict_(heading({})), explanation_(paragraph()), terms_(new SummaryView("The contract's terms")),
-      plot_(new ReliabilityPlot(false)), signers_(column({})) {
+      plot_(new ReliabilityPlot(ReliabilityPlot::Drags::Nothing)), signers_(column({})) {
     verdict_->setObjectName("contractVerdict");
     QPushButton* trust = button("Trust a public key…", [this] {
         chooseFile(this, "The signer's public key", "Public keys (*.pub *.pem)", QFileInfo(path_).path(),
@@ -25,10 +26,9 @@ ContractPage::ContractPage()
         asTooltip("Get the .pub file from the signer, by a way that you trust. A contract cannot vouch for itself."));
     banner_ = card(row({verdict_, Grow{explanation_}, trust}, 10));
     connect(plot_, &ReliabilityPlot::binPicked, plot_, &ReliabilityPlot::setSelectedBin);
-    QWidget* evidence =
-        widgetOf(column({Grow{card(column({heading("Reliability and support, as signed"), Grow{plot_}}))},
-                         card(column({heading("Signers"), signers_}))},
-                        10));
+    QWidget* evidence = widgetOf(column({Grow{plotCard(heading("Reliability and support, as signed"), plot_)},
+                                         card(column({heading("Signers"), signers_}))},
+                                        10));
     setLayout(column({banner_, Grow{evenly({card(column({heading("Terms"), Grow{terms_}})), evidence})}}, 10));
 }
 

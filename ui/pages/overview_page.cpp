@@ -6,7 +6,9 @@
 #include "panels/bin_table.h"
 #include "panels/failure_list.h"
 #include "panels/figure_cards.h"
+#include "panels/hidden_bias_notice.h"
 #include "panels/outcome_panel.h"
+#include "panels/plot_card.h"
 #include "panels/widgets.h"
 #include "plots/cost_plot.h"
 #include "plots/reliability_plot.h"
@@ -25,9 +27,10 @@ QString headlineMetrics(const Metrics& metrics) {
 } // namespace
 
 OverviewPage::OverviewPage(StudyDocument& document)
-    : DocumentView(document), reliability_(new ReliabilityPlot(true)), metrics_(new ElidedLabel(Tone::Muted)),
-      cost_(new CostPlot), costStack_(new QStackedLayout), unit_(new ElidedLabel(Tone::Muted)),
-      bins_(new TextTable("Bins")), selection_(new ElidedLabel(Tone::Muted)), hold_(link("Hold this bin", [&document] {
+    : DocumentView(document), reliability_(new ReliabilityPlot(ReliabilityPlot::Drags::Thresholds)),
+      metrics_(new ElidedLabel(Tone::Muted)), cost_(new CostPlot), costStack_(new QStackedLayout),
+      unit_(new ElidedLabel(Tone::Muted)), bins_(new TextTable("Bins")), selection_(new ElidedLabel(Tone::Muted)),
+      hold_(link("Hold this bin", [&document] {
           if (const auto bin = document.selectedBin()) {
               toggleHold(document, *bin);
           }
@@ -42,10 +45,12 @@ OverviewPage::OverviewPage(StudyDocument& document)
     undoDragsWhole(cost_);
 
     auto* outcomes = new OutcomePanel(document);
-    setLayout(
-        column({new VerdictBanner(document, [this, &document] { showChecks(this, document); }), new CostCards(document),
-                Grow{evenly({reliabilityCard(), costCard()}), 9}, Grow{evenly({binCard(), outcomes}), 4}},
-               10));
+    setLayout(column({column({new VerdictBanner(document, [this, &document] { showChecks(this, document); }),
+                              new HiddenBiasNotice(document)},
+                             0),
+                      new CostCards(document), Grow{evenly({reliabilityCard(), costCard()}), 9},
+                      Grow{evenly({binCard(), outcomes}), 4}},
+                     10));
 }
 
 QWidget* OverviewPage::reliabilityCard() {
@@ -55,7 +60,7 @@ QWidget* OverviewPage::reliabilityCard() {
                                 "many rows each point rests on.\n"
                                 "Brier is the mean squared error of the probabilities: lower is better. AUC measures "
                                 "only the ranking: 0.5 is chance and 1 is perfect."));
-    return card(column({row({title, Grow{metrics_}}), Grow{reliability_}}, 4));
+    return plotCard(title, reliability_, metrics_);
 }
 
 QWidget* OverviewPage::costCard() {
@@ -67,13 +72,16 @@ QWidget* OverviewPage::costCard() {
     empty->setContentsMargins(40, 0, 40, 0);
     costStack_->addWidget(empty);
     costStack_->addWidget(cost_);
-    return card(column({row({heading("Total cost by threshold"), Grow{unit_}}), Grow{costStack_}}, 4));
+    return plotCard(heading("Total cost by threshold"), cost_, unit_, widgetOf(costStack_));
 }
 
 QWidget* OverviewPage::binCard() {
     hold_->setToolTip(asTooltip("A held score gets no decision. Its case goes to a person, or to a fallback."));
     bins_->setMinimumHeight(bins_->heightFor(6) + 12);
-    return card(column({Grow{bins_}, row({Grow{selection_}, hold_})}, 2));
+    return card(column({Grow{bins_}, row({Grow{selection_}, hold_,
+                                          link("Inspect…", [this] { Q_EMIT document().placeRequested(Place::Bins); })},
+                                         12)},
+                       2));
 }
 
 void OverviewPage::refresh() {

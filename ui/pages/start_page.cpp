@@ -60,7 +60,7 @@ void StartPage::showEvent(QShowEvent* /*event*/) {
                                 Grow{folder}},
                                12));
     }
-    if (recent_->isEmpty()) {
+    if (recent_->count() == 0) {
         recent_->addWidget(label("The files that you open will be listed here.", Tone::Muted));
     }
 }

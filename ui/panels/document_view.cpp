@@ -22,7 +22,9 @@ void DocumentView::showEvent(QShowEvent* /*event*/) {
 }
 
 double DocumentView::logFloor() const {
-    return document_.isLogarithmic() ? logarithmicFloor(document_) : 0;
+    return document_.isOpen() && document_.isLogarithmic() && !document_.evidence()->isRankingOnly()
+               ? logarithmicFloor(document_)
+               : 0;
 }
 
 } // namespace calibrant

@@ -6,6 +6,23 @@
 
 namespace calibrant {
 
+/// What some work was last done for, so that it is done again only when that changes.
+template <typename... Inputs>
+class Stamp {
+public:
+    /// True, and remembers them, if the inputs are new.
+    bool renew(const Inputs&... inputs) {
+        if (last_ && *last_ == std::tie(inputs...)) {
+            return false;
+        }
+        last_.emplace(inputs...);
+        return true;
+    }
+
+private:
+    std::optional<std::tuple<Inputs...>> last_;
+};
+
 /// A widget that follows the open study. While it is hidden it does no work, and it catches up when shown.
 class DocumentView : public QFrame {
 protected:
@@ -28,9 +45,9 @@ protected:
         connect(control, &Control::dragFinished, &document_, &StudyDocument::endGesture);
     }
 
-private:
     void refreshIfShown();
 
+private:
     StudyDocument& document_;
 };
 

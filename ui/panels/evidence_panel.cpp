@@ -31,7 +31,13 @@ EvidencePanel::EvidencePanel(StudyDocument& document)
                                                    chooseBins(static_cast<BinScheme::Kind>(kind),
                                                               static_cast<double>(analysis().terms.bins.count));
                                                })),
-      count_(new NumberBox("Number of bins", 3)), logarithmic_(new QCheckBox("Logarithmic scales")) {
+      count_(new NumberBox("Number of bins", 3)),
+      calibrator_(comboBox("Calibrator", {"None", "Platt", "Temperature", "Beta", "Isotonic"},
+                           [this](int index) { chooseCalibrator(index); })),
+      logarithmic_(new QCheckBox("Logarithmic scales")) {
+    calibrator_->setToolTip(
+        asTooltip("Mends the probabilities. It is fitted on rows set aside, half of them unless the Recalibrate page "
+                  "says otherwise, and every figure then comes from the rest."));
     scheme_->setToolTip(
         asTooltip("Equal width cuts 0 to 1 evenly. Equal count puts as many rows in each bin (quantiles). Automatic "
                   "makes bins large enough to judge, and holds what it cannot support. Fixed edges stay as they are."));
@@ -44,7 +50,7 @@ EvidencePanel::EvidencePanel(StudyDocument& document)
         return new LimitBox(document, *std::ranges::find(kGateLimits, value, &GateLimit::value));
     };
     setLayout(column({heading("Evidence"), row({label("Bins"), Grow{scheme_}, count_}, 6), limitBox(&Gates::minSupport),
-                      limitBox(&Gates::maxGap), logarithmic_},
+                      limitBox(&Gates::maxGap), row({label("Calibrator"), Grow{calibrator_}}), logarithmic_},
                      5));
 }
 
@@ -64,7 +70,19 @@ void EvidencePanel::chooseBins(BinScheme::Kind kind, double count) {
     });
 }
 
+void EvidencePanel::chooseCalibrator(int index) {
+    Study study = document().study();
+    CalibratorPlan plan = study.calibrator.value_or(CalibratorPlan{});
+    plan.method = static_cast<Method>(std::max(0, index - 1));
+    study.calibrator = index == 0 ? std::nullopt : std::optional(plan);
+    document().change("change the calibrator", study);
+    // Until the fit is done, and if it fails, the box shows what the figures are of.
+    refresh();
+}
+
 void EvidencePanel::refresh() {
+    const auto& plan = document().study().calibrator;
+    calibrator_->setCurrentIndex(plan ? static_cast<int>(plan->method) + 1 : 0);
     const BinScheme& scheme = document().terms().bins;
     const bool isCounted = scheme.kind == BinScheme::Kind::Uniform || scheme.kind == BinScheme::Kind::Quantile;
     scheme_->setCurrentIndex(static_cast<int>(scheme.kind));

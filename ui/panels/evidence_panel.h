@@ -30,8 +30,11 @@ private:
     void refresh() override;
     void chooseBins(BinScheme::Kind kind, double count);
 
+    void chooseCalibrator(int index);
+
     QComboBox* scheme_;
     NumberBox* count_;
+    QComboBox* calibrator_;
     QCheckBox* logarithmic_;
 };
 

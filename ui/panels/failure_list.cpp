@@ -19,11 +19,12 @@ void FailureList::addLine() {
     const auto remedyButton = [&](std::size_t which) {
         return button({}, [this, index, which] { apply(Remedy(lines_[index].remedies.at(which))); });
     };
-    Line line{nullptr, paragraph(), {remedyButton(0), remedyButton(1)}, {}};
+    Line line{nullptr, paragraph(), {remedyButton(0), remedyButton(1), remedyButton(2)}, {}};
     line.text->setObjectName("failure");
-    line.widget = widgetOf(detail_ == Detail::Brief
-                               ? static_cast<QLayout*>(row({Grow{line.text}, line.buttons[0], line.buttons[1]}, 6))
-                               : column({line.text, row({line.buttons[0], line.buttons[1], Stretch{}})}, 4));
+    line.widget = widgetOf(
+        detail_ == Detail::Brief
+            ? static_cast<QLayout*>(row({Grow{line.text}, line.buttons[0], line.buttons[1], line.buttons[2]}, 6))
+            : column({line.text, row({line.buttons[0], line.buttons[1], line.buttons[2], Stretch{}})}, 4));
     layout_->addWidget(line.widget);
     lines_.push_back(line);
 }
@@ -50,20 +51,22 @@ void FailureList::refresh() {
         line.remedies = remediesFor(failures[i], document().study(), analysis(), now());
         for (std::size_t j = 0; j < line.buttons.size(); ++j) {
             line.buttons[j]->setText(j < line.remedies.size() ? qs(line.remedies[j].label) : QString());
-            line.buttons[j]->setVisible(j < line.remedies.size());
+            line.buttons[j]->setVisible(j < line.remedies.size() && (j < 2 || detail_ == Detail::Full));
         }
     }
 }
 
 void FailureList::apply(const Remedy& remedy) {
-    if (remedy.kind == Remedy::Kind::ChangeStudy) {
-        document().change(qs(asciiLower(remedy.label)), remedy.study);
-        return;
+    switch (remedy.kind) {
+    case Remedy::Kind::ChangeStudy: document().change(qs(asciiLower(remedy.label)), remedy.study); break;
+    case Remedy::Kind::ChooseColumns: Q_EMIT document().placeRequested(Place::Columns); break;
+    case Remedy::Kind::OpenAnotherCohort: Q_EMIT document().placeRequested(Place::AnotherCohort); break;
+    case Remedy::Kind::Recalibrate: Q_EMIT document().placeRequested(Place::Recalibration); break;
+    case Remedy::Kind::ListRows:
+        document().listRows(remedy.rows);
+        Q_EMIT document().placeRequested(Place::Bins);
+        break;
     }
-    if (remedy.kind == Remedy::Kind::InspectBin) {
-        document().selectBin(remedy.bin);
-    }
-    Q_EMIT document().remedyRequested(remedy.kind);
 }
 
 VerdictBanner::VerdictBanner(StudyDocument& document, std::function<void()> showAllChecks)

@@ -20,7 +20,7 @@ private:
     struct Line {
         QWidget* widget;
         QLabel* text;
-        std::array<QPushButton*, 2> buttons;
+        std::array<QPushButton*, 3> buttons;
         std::vector<Remedy> remedies;
     };
 

@@ -1,4 +1,4 @@
-#include "dialogs/prompts.h"
+#include "panels/prompts.h"
 
 #include "panels/widgets.h"
 

@@ -9,16 +9,15 @@
 namespace calibrant {
 
 Sidebar::Sidebar(StudyDocument& document, std::function<void()> chooseColumns)
-    : DocumentView(document), file_(new ElidedLabel), counts_(paragraph({}, Tone::Muted)) {
+    : DocumentView(document), file_(new ElidedLabel), counts_(paragraph({}, Tone::Muted)),
+      policy_(widgetOf(column({new ThresholdPanel(document), new CostsPanel(document)}, 14))) {
     setObjectName("sidebar");
     counts_->setObjectName("cohortCounts");
     setFixedWidth(QFontInfo(font()).pixelSize() * 280 / 13);
     QLayout* cohort =
         column({heading("Cohort"), file_, counts_, link("Columns and filters…", std::move(chooseColumns))}, 2);
-    setLayout(column({scrolling(padded(
-        column({cohort, new ThresholdPanel(document), new CostsPanel(document), new EvidencePanel(document), Stretch{}},
-               16),
-        14, 14))}));
+    setLayout(
+        column({scrolling(padded(column({cohort, policy_, new EvidencePanel(document), Stretch{}}, 14), 14, 12))}));
 }
 
 void Sidebar::refresh() {
@@ -33,6 +32,11 @@ void Sidebar::refresh() {
     if (cohort.findings.filteredOut > 0) {
         counts += '\n' + format::counted(static_cast<double>(cohort.findings.filteredOut), "row") + " filtered out";
     }
+    if (const auto& calibrator = document().evidence()->calibrator; calibrator && calibrator->fitShare > 0) {
+        counts += '\n' + format::counted(calibrator->fitRows, "row") + " set aside to calibrate";
+    }
+    // Raw scores cannot be priced.
+    policy_->setDisabled(document().evidence()->isRankingOnly());
     file_->setText(qs(fileNameOf(cohort.source.path)));
     counts_->setText(qs(counts));
 }

@@ -16,6 +16,7 @@ private:
 
     QLabel* file_;
     QLabel* counts_;
+    QWidget* policy_;
 };
 
 } // namespace calibrant

@@ -1,43 +1,14 @@
 #include "panels/text_table.h"
 
 #include "document/qt_text.h"
+#include "policy/gates.h"
+#include "table/cells.h"
 
 #include <QHeaderView>
-#include <QPainter>
-#include <QStyledItemDelegate>
 
 #include <numeric>
 
 namespace calibrant {
-namespace {
-
-constexpr int kCellPadding = 6;
-
-/// Keeps a cell's colour when its row is selected, and paints faster than the style sheet does.
-class CellPainter final : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, theme().selection);
-        }
-        painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()), translucent(theme().border, 0.6));
-        const QVariant font = index.data(Qt::FontRole);
-        const QVariant color = index.data(Qt::ForegroundRole);
-        painter->setFont(font.isValid() ? font.value<QFont>() : option.font);
-        painter->setPen(color.isValid() ? color.value<QColor>() : theme().text);
-        const QRect area = option.rect.adjusted(kCellPadding, 0, -kCellPadding, 0);
-        painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-                          painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideRight, area.width() + 2));
-    }
-};
-
-QVariant alignmentOf(const TableColumn& column) {
-    return ((column.isNumeric ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter).toInt();
-}
-
-} // namespace
 
 bool TextTableModel::setContents(std::vector<TableColumn> columns, TableRows rows) {
     if (columns == columns_ && rows == rows_) {
@@ -45,14 +16,44 @@ bool TextTableModel::setContents(std::vector<TableColumn> columns, TableRows row
     }
     if (columns == columns_ && rows.size() == rows_.size()) {
         rows_ = std::move(rows);
+        reorder();
         Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
     } else {
         beginResetModel();
         columns_ = std::move(columns);
         rows_ = std::move(rows);
+        reorder();
         endResetModel();
     }
     return true;
+}
+
+void TextTableModel::reorder() {
+    order_.resize(rows_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    if (sortColumn_ >= 0 && sortColumn_ < std::ssize(columns_)) {
+        // Undefined figures go last, whichever the direction.
+        const bool isDescending = sortOrder_ == Qt::DescendingOrder;
+        std::ranges::sort(order_, [&](std::size_t a, std::size_t b) {
+            const Cell& first = rows_[a][sortColumn_];
+            const Cell& second = rows_[b][sortColumn_];
+            if (std::isnan(first.order) != std::isnan(second.order)) {
+                return std::isnan(second.order);
+            }
+            const auto keyOf = [](const Cell& cell, std::size_t row) {
+                return std::tuple(std::isnan(cell.order) ? 0 : cell.order, cell.text.toCaseFolded(), row);
+            };
+            return isDescending ? keyOf(second, b) < keyOf(first, a) : keyOf(first, a) < keyOf(second, b);
+        });
+    }
+}
+
+void TextTableModel::sort(int column, Qt::SortOrder order) {
+    beginResetModel();
+    sortColumn_ = column;
+    sortOrder_ = order;
+    reorder();
+    endResetModel();
 }
 
 int TextTableModel::rowCount(const QModelIndex& parent) const {
@@ -64,15 +65,15 @@ int TextTableModel::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant TextTableModel::data(const QModelIndex& index, int role) const {
-    if (!index.isValid() || index.column() >= std::ssize(rows_[index.row()])) {
+    if (!index.isValid() || index.column() >= std::ssize(rows_[order_[index.row()]])) {
         return {};
     }
-    const Cell& cell = rows_[index.row()][index.column()];
+    const Cell& cell = rows_[order_[index.row()]][index.column()];
     switch (role) {
     case Qt::DisplayRole: return cell.text;
     case Qt::ToolTipRole: return asTooltip(cell.tip.isEmpty() && cell.text.size() > 24 ? cell.text : cell.tip);
     case Qt::ForegroundRole: return colorOf(cell.tone);
-    case Qt::TextAlignmentRole: return alignmentOf(columns_[index.column()]);
+    case Qt::TextAlignmentRole: return alignmentFor(columns_[index.column()].isNumeric);
     case Qt::FontRole: {
         QFont font;
         font.setWeight(QFont::DemiBold);
@@ -89,60 +90,26 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
     switch (role) {
     case Qt::DisplayRole: return columns_[section].title;
     case Qt::ToolTipRole: return asTooltip(columns_[section].explanation);
-    case Qt::TextAlignmentRole: return alignmentOf(columns_[section]);
+    case Qt::TextAlignmentRole: return alignmentFor(columns_[section].isNumeric);
+    case kElasticRole: return columns_[section].isElastic;
     default: return {};
     }
 }
 
-TextTable::TextTable(const QString& name) : model_(new TextTableModel(this)) {
-    setAccessibleName(name);
-    setModel(model_);
-    setItemDelegate(new CellPainter(this));
-    setShowGrid(false);
-    setTabKeyNavigation(false);
-    setSelectionBehavior(SelectRows);
-    setSelectionMode(SingleSelection);
-    setHorizontalScrollMode(ScrollPerPixel);
-    verticalHeader()->hide();
-    verticalHeader()->setMinimumSectionSize(1);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-    horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setSectionsClickable(false);
-    setMinimumHeight(heightFor(2));
-}
+TextTable::TextTable(const QString& name)
+    : DataTable(name, new TextTableModel), model_(static_cast<TextTableModel*>(model())) {}
 
-int TextTable::heightFor(int rows) const {
-    return (rows + 1) * verticalHeader()->defaultSectionSize() + 4;
+void TextTable::allowSorting() {
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    horizontalHeader()->setSectionsClickable(true);
+    setSortingEnabled(true);
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &TextTable::sorted);
 }
 
 void TextTable::display(std::vector<TableColumn> columns, TableRows rows) {
     if (model_->setContents(std::move(columns), std::move(rows))) {
         fitColumns();
     }
-}
-
-void TextTable::fitColumns() {
-    constexpr int widest = 320;
-    const int rows = std::min(model()->rowCount(), 40);
-    std::vector<int> widths;
-    for (int column = 0; column < model()->columnCount(); ++column) {
-        int width = fontMetrics().size(0, model()->headerData(column, Qt::Horizontal).toString()).width();
-        for (int row = 0; row < rows; ++row) {
-            const QModelIndex index = model()->index(row, column);
-            const int plain = fontMetrics().horizontalAdvance(index.data().toString());
-            width = std::max(width, index.data(Qt::FontRole).isValid() ? plain * 11 / 10 : plain);
-        }
-        widths.push_back(std::min(width, widest) + 2 * kCellPadding + 1);
-    }
-    const int spare = std::max(0, viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0));
-    for (int column = 0; column < std::ssize(widths); ++column) {
-        setColumnWidth(column, widths[column] + spare / static_cast<int>(widths.size()));
-    }
-}
-
-void TextTable::resizeEvent(QResizeEvent* event) {
-    QTableView::resizeEvent(event);
-    fitColumns();
 }
 
 void TextTable::markRow(std::optional<std::size_t> row) {
@@ -158,8 +125,37 @@ void TextTable::markRow(std::optional<std::size_t> row) {
 void TextTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     QTableView::currentChanged(current, previous);
     if (current.isValid() && !isMarking_) {
-        Q_EMIT rowPicked(current.row());
+        Q_EMIT rowPicked(sourceRowOf(current.row()));
     }
+}
+
+Cell figureCell(double value, std::string (*spell)(double)) {
+    Cell cell = spell(value);
+    cell.order = value;
+    return cell;
+}
+
+Cell groupCell(const std::string& name) {
+    Cell cell = name.empty() ? "(blank)" : name;
+    cell.order = NumberReader().read(name).value_or(kUndefined);
+    return cell;
+}
+
+Cell verdictCell(const Qualification& qualification) {
+    constexpr std::array faults{"thin bins",      "too much held", "few events", "large gaps",
+                                "biased",         "no skill",      "repeats",    "tiny scores",
+                                "outside window", "immature",      "too old",    "not held out"};
+    QStringList brief;
+    QStringList findings;
+    for (const Failure& failure : qualification.failures) {
+        brief.insert(failure.gate == Gate::Bias ? 0 : brief.size(), faults.at(static_cast<std::size_t>(failure.gate)));
+        findings.append(qs(failure.finding));
+    }
+    brief.removeDuplicates();
+    Cell cell =
+        brief.isEmpty() ? Cell("✓ Qualified", Tone::Good) : Cell("✗ " + capitalized(brief.join(", ")), Tone::Bad);
+    cell.tip = findings.join('\n');
+    return cell;
 }
 
 } // namespace calibrant

@@ -120,6 +120,15 @@ bool ElidedLabel::event(QEvent* event) {
     return QLabel::event(event);
 }
 
+QLabel* elidedHeading(const QString& text) {
+    auto* made = new ElidedLabel;
+    QFont font = made->font();
+    font.setWeight(QFont::DemiBold);
+    made->setFont(font);
+    made->setText(text);
+    return made;
+}
+
 QPushButton* button(const QString& text, std::function<void()> onClick, ButtonKind kind) {
     auto* made = new QPushButton(text);
     made->setAutoDefault(false);

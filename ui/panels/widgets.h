@@ -34,6 +34,8 @@ private:
     bool event(QEvent* event) override;
 };
 
+QLabel* elidedHeading(const QString& text);
+
 enum class ButtonKind : std::uint8_t { Plain, Primary, Link };
 QPushButton* button(const QString& text, std::function<void()> onClick, ButtonKind kind = ButtonKind::Plain);
 inline QPushButton* link(const QString& text, std::function<void()> onClick) {

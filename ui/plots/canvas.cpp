@@ -37,6 +37,11 @@ Axis probabilityAxis(const QString& label, double logFloor) {
     return {logFloor > 0 ? label + " (log scale)" : label, logFloor, 1, logFloor > 0};
 }
 
+Axis axisOver(const QString& label, const Interval& range) {
+    const double margin = range.high > range.low ? 0 : std::max(std::abs(range.low) / 100, 1e-3);
+    return {label, std::max(range.low - margin, -1e200), std::min(range.high + margin, 1e200)};
+}
+
 double roundedProbability(double value, bool logarithmic) {
     value = std::clamp(value, 0.0, 1.0);
     return logarithmic ? format::significant(value, 2) : std::round(value * 1000) / 1000;
@@ -47,7 +52,9 @@ QRectF Pane::column(double from, double to) const {
 }
 
 Canvas::Canvas(QPainter& painter, Pane mainPane, Pane lowerPane)
-    : main(std::move(mainPane)), lower(std::move(lowerPane)), painter_(painter) {}
+    : main(std::move(mainPane)), lower(std::move(lowerPane)), painter_(painter) {
+    painter_.setClipRect((main.rect | lower.rect).adjusted(-6, -6, 6, 6));
+}
 
 void Canvas::fill(const QRectF& rect, const QColor& color, Qt::BrushStyle pattern) {
     painter_.setRenderHint(QPainter::Antialiasing, false);
@@ -109,8 +116,11 @@ void Canvas::text(QPointF anchor, Qt::Alignment alignment, const QString& text, 
 
 void Canvas::note(QPointF point, bool preferRight, const QString& text, const QColor& color, bool bold) {
     constexpr double gap = 6;
+    if (!main.rect.adjusted(-14, -20, 14, 20).contains(point)) {
+        return;
+    }
     const QString shown =
-        QFontMetricsF(weighted(painter_.font(), bold)).elidedText(text, Qt::ElideMiddle, main.rect.width() / 2 - gap);
+        QFontMetricsF(weighted(painter_.font(), bold)).elidedText(text, Qt::ElideMiddle, main.rect.width() * 0.55);
     const QSizeF size(widthOf(shown, bold) + 4, painter_.fontMetrics().height());
     const bool fitsRight = point.x() + gap + size.width() <= main.rect.right();
     const bool fitsLeft = point.x() - gap - size.width() >= main.rect.left();
@@ -134,6 +144,7 @@ void Canvas::legend(const std::vector<LegendEntry>& entries, double width) {
     for (const LegendEntry& entry : entries) {
         needed += swatch + widthOf(entry.name) + gap;
     }
+    painter_.setClipping(false);
     const QFont font = painter_.font();
     if (needed > width) {
         QFont narrower = font;

@@ -27,6 +27,9 @@ struct Axis {
 /// From 0, or from `logFloor` on a logarithmic scale if that is above 0, to 1.
 Axis probabilityAxis(const QString& label, double logFloor);
 
+/// Over a range of values, which may be a single one.
+Axis axisOver(const QString& label, const Interval& range);
+
 /// A probability picked with a mouse, with no more digits than a mouse can mean.
 double roundedProbability(double value, bool logarithmic);
 

@@ -8,29 +8,8 @@ namespace {
 
 constexpr int kCurveSteps = 400;
 
-double inside(const Pane& pane, double threshold) {
-    return std::clamp(pane.x(threshold), pane.rect.left(), pane.rect.right());
-}
-
 QString shown(double threshold) {
     return qs(format::probability(std::clamp(threshold, 0.0, 1.0)));
-}
-
-Axis costAxis(const std::vector<Series>& curves, bool logarithmic) {
-    double least = kInfinity;
-    double most = -kInfinity;
-    for (const Series& curve : curves) {
-        for (const QPointF& point : curve.points) {
-            least = std::min(least, point.y());
-            most = std::max(most, point.y());
-        }
-    }
-    if (logarithmic && least > 0 && most > 30 * least) {
-        return {"Total cost (log scale)", least / 2, most * 2, true};
-    }
-    least = std::min(least, 0.0);
-    const double margin = most > least ? 0.1 * (most - least) : 1;
-    return {"Total cost", least < 0 ? least - margin : 0, most + margin};
 }
 
 } // namespace
@@ -85,7 +64,7 @@ void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const An
         for (std::size_t cut = 0; cut + 1 < costs->actions.size(); ++cut) {
             chart.series.push_back(curveOf(cut, *costs));
         }
-        chart.y = costAxis(chart.series, axis.logarithmic);
+        chart.y = axisFor("Total cost", chart.series, axis.logarithmic);
     }
     setChart(std::move(chart));
 }
@@ -93,8 +72,8 @@ void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const An
 void CostPlot::paintMinimum(Canvas& canvas, const CostTable& costs) const {
     const Pane& pane = canvas.main;
     const Report& report = analysis_.report;
-    const QPointF current(inside(pane, analysis_.terms.rule.thresholds[0]), pane.y(report.totalCost(costs)));
-    const QPointF best(inside(pane, report.minimum.thresholds[0]), pane.y(report.minimumCost(costs)));
+    const QPointF current = pixelOf(pane, {analysis_.terms.rule.thresholds[0], report.totalCost(costs)});
+    const QPointF best = pixelOf(pane, {report.minimum.thresholds[0], report.minimumCost(costs)});
     const double avoidable = report.avoidableCost(costs);
     canvas.line(best, {current.x(), best.y()}, theme().good, 1, Qt::DotLine);
     canvas.line(current, {current.x(), best.y()}, theme().bad, 4);
@@ -115,7 +94,7 @@ void CostPlot::paintMarks(Canvas& canvas) const {
     }
     const Pane& pane = canvas.main;
     const auto mark = [&](double threshold, const QColor& color, double width, Qt::PenStyle style) {
-        const double x = inside(pane, threshold);
+        const double x = pixelOf(pane, {threshold, 0}).x();
         canvas.line({x, pane.rect.top()}, {x, pane.rect.bottom()}, color, width, style);
         return QPointF(x, pane.rect.top());
     };
@@ -137,7 +116,7 @@ QString CostPlot::describe(QPointF pixel) const {
     if (!costs || costs->actions.size() != 2 || !pane.rect.contains(pixel)) {
         return {};
     }
-    const double threshold = roundedProbability(pane.xValueAt(pixel.x()), axis_.logarithmic);
+    const double threshold = probabilityAt(pixel);
     const CurveStep& step = *(std::ranges::lower_bound(steps_, threshold, {}, &CurveStep::score) - 1);
     return "Near threshold " + shown(threshold) +
            qs("\n" + format::counted(step.above.rows, "case") + " acted on, total cost " +
@@ -152,9 +131,7 @@ std::optional<int> CostPlot::handleAt(QPointF pixel) const {
 }
 
 void CostPlot::dragTo(int handle, QPointF pixel) {
-    const Pane pane = mainPane();
-    Q_EMIT thresholdDragged(
-        handle, roundedProbability(pane.xValueAt(std::max(pixel.x(), pane.rect.left())), axis_.logarithmic));
+    Q_EMIT thresholdDragged(handle, probabilityAt(pixel));
 }
 
 void CostPlot::step(int direction) {

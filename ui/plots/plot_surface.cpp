@@ -4,6 +4,9 @@
 #include "document/qt_text.h"
 
 #include <QApplication>
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QSvgGenerator>
 #include <qcustomplot.h>
 
 namespace calibrant {
@@ -46,7 +49,7 @@ void showAxis(QCPAxis* shown, const Axis& axis, int ticks) {
     if (axis.logarithmic) {
         ticker = QSharedPointer<Ticker<QCPAxisTickerLog>>::create();
     }
-    ticker->setTickCount(axis.logarithmic && ticks > 2 ? 7 : ticks);
+    ticker->setTickCount(ticks);
     ticker->setTickStepStrategy(QCPAxisTicker::tssReadability);
     shown->setTicker(ticker);
     shown->setScaleType(axis.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
@@ -139,10 +142,14 @@ void PlotSurface::show(const Chart& chart, bool hasLegend) {
     plot_->setBufferDevicePixelRatio(plot_->devicePixelRatioF());
     plot_->setBackground(theme().surface);
     plot_->axisRect()->setMinimumMargins({0, hasLegend ? 24 : 8, 12, 6});
-    showAxis(plot_->xAxis, chart.x, 5);
-    showAxis(plot_->yAxis, chart.y, 5);
+    // As many labels as there is room for.
+    const int labelWidth = chart.x.logarithmic || chart.x.high - chart.x.low < 0.01 ? 85 : 55;
+    const int across = std::clamp((plot_->width() - 70) / labelWidth, 2, chart.x.logarithmic ? 8 : 5);
+    showAxis(plot_->xAxis, chart.x, across);
+    showAxis(plot_->yAxis, chart.y,
+             std::clamp((plot_->height() - (chart.lowerY ? 130 : 60)) / 28, 2, chart.y.logarithmic ? 8 : 5));
     if (chart.lowerY) {
-        showAxis(lower_->axis(QCPAxis::atBottom), chart.x, 5);
+        showAxis(lower_->axis(QCPAxis::atBottom), chart.x, across);
         showAxis(lower_->axis(QCPAxis::atLeft), *chart.lowerY, 2);
         lower_->axis(QCPAxis::atLeft)->grid()->setVisible(false);
     }
@@ -158,8 +165,36 @@ void PlotSurface::redrawMarks() {
 }
 
 void PlotSurface::resize(QSize size) {
-    plot_->setBufferDevicePixelRatio(plot_->devicePixelRatioF());
     plot_->resize(size);
+}
+
+QByteArray PlotSurface::picture(PlotFormat format, const QString& title) const {
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    const QSize size = plot_->size();
+    const auto paintOn = [&](QPaintDevice* device) {
+        QCPPainter painter(device);
+        painter.setMode(QCPPainter::pmVectorized);
+        painter.setMode(QCPPainter::pmNonCosmetic);
+        plot_->toPainter(&painter, size.width(), size.height());
+    };
+    if (format == PlotFormat::Svg) {
+        QSvgGenerator svg;
+        svg.setOutputDevice(&buffer);
+        svg.setSize(size);
+        svg.setViewBox(QRect({}, size));
+        svg.setTitle(title);
+        paintOn(&svg);
+    } else if (format == PlotFormat::Pdf) {
+        QPdfWriter pdf(&buffer);
+        pdf.setTitle(title);
+        pdf.setResolution(72);
+        pdf.setPageLayout({QPageSize(size, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+        paintOn(&pdf);
+    } else {
+        plot_->toPixmap(size.width(), size.height(), 2).save(&buffer, "PNG");
+    }
+    return buffer.data();
 }
 
 } // namespace calibrant

@@ -20,6 +20,7 @@ public:
     void redrawMarks();
     void resize(QSize size);
 
+    [[nodiscard]] QByteArray picture(PlotFormat format, const QString& title) const;
     [[nodiscard]] Pane mainPane() const;
     [[nodiscard]] Pane lowerPane() const;
 

@@ -31,8 +31,19 @@ struct Chart {
     bool operator==(const Chart&) const = default;
 };
 
-/// The base of every plot: axes, lines, hovering and dragging. Marks have a layer of their own, so that moving one
-/// redraws nothing else.
+/// From 0 to a little over the lines, or on a logarithmic scale if that is allowed and they span a wide range.
+Axis axisFor(const QString& label, const std::vector<Series>& lines, bool mayBeLogarithmic = false);
+
+/// A plot's data as a table: each row has a name and then numbers.
+struct PlotNumbers {
+    QStringList titles;
+    std::vector<std::pair<QString, std::vector<double>>> rows;
+};
+
+enum class PlotFormat : std::uint8_t { Png, Svg, Pdf, Csv };
+
+/// The base of every plot: axes, lines, hovering, dragging, zooming and saving. Marks have a layer of their own, so
+/// that moving one redraws nothing else.
 class PlotView : public QWidget {
     Q_OBJECT
 
@@ -46,7 +57,15 @@ public:
     /// What hovering there says.
     [[nodiscard]] virtual QString describe(QPointF /*pixel*/) const { return {}; }
 
+    [[nodiscard]] virtual PlotNumbers numbers() const;
+    [[nodiscard]] QByteArray exported(PlotFormat format) const;
+
+    /// In for a factor over 1, about the middle or about a pixel.
+    void zoom(double factor, std::optional<QPointF> about = {});
+    void resetZoom();
+
 Q_SIGNALS:
+    void visibilityChanged(bool visible);
     void dragStarted();
     void dragFinished();
 
@@ -70,13 +89,25 @@ protected:
     /// The one of `values` on the x axis that is within reach of the pointer.
     [[nodiscard]] std::optional<int> nearest(const std::vector<double>& values, QPointF pixel, double reach = 7) const;
 
+    /// A value beyond the chart, such as 0 on a logarithmic scale, is shown at its edge rather than lost.
+    [[nodiscard]] QPointF pixelOf(const Pane& pane, QPointF value) const;
+    [[nodiscard]] double probabilityAt(QPointF pixel) const;
+
     bool event(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// `view` is the part of the chart to show, as shares of its axes.
+    void showPart(QRectF view);
+    void pan(QPointF pixels);
+    void redraw();
+
+    QRectF view_{0, 0, 1, 1};
+    std::optional<QPointF> pannedFrom_;
     std::unique_ptr<PlotSurface> surface_;
     Chart chart_;
     std::optional<int> dragged_;

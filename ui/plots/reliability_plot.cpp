@@ -14,18 +14,6 @@ QRectF fullColumn(const Canvas& canvas, double from, double to) {
     return canvas.main.column(from, to) | canvas.lower.column(from, to);
 }
 
-void paintPoint(Canvas& canvas, const Bin& bin) {
-    const Pane& pane = canvas.main;
-    const auto inside = [&](double value) { return std::clamp(pane.y(value), pane.rect.top(), pane.rect.bottom()); };
-    // On a logarithmic scale a score of 0, or one under the floor, is shown at the edge rather than lost.
-    const double x = pane.xAxis.logarithmic ? std::max(pane.rect.left(), pane.x(bin.sums.meanScore()))
-                                            : pane.x(bin.sums.meanScore());
-    if (within(x, pane.rect.left() - 1, pane.rect.right() + 1)) {
-        canvas.line({x, inside(bin.interval.low)}, {x, inside(bin.interval.high)}, colorOf(bin.status), 1.5);
-        canvas.marker({x, inside(bin.sums.eventRate())}, lookOf(bin.status).marker, colorOf(bin.status));
-    }
-}
-
 QString shortCount(double count) {
     if (count < 10'000) {
         return qs(format::amount(count));
@@ -33,8 +21,6 @@ QString shortCount(double count) {
     return count < 999'500 ? qs(format::exact(format::significant(count / 1e3, 3))) + 'k'
                            : qs(format::exact(format::significant(count / 1e6, 3))) + 'M';
 }
-
-} // namespace
 
 QString describeBin(const Bin& bin) {
     using format::probability;
@@ -48,7 +34,9 @@ QString describeBin(const Bin& bin) {
     return "Scores in " + qs(bin.label()) + '\n' + qs(figures) + '\n' + look.name + ". " + look.meaning;
 }
 
-ReliabilityPlot::ReliabilityPlot(bool isEditable) : PlotView("Reliability diagram"), isEditable_(isEditable) {
+} // namespace
+
+ReliabilityPlot::ReliabilityPlot(Drags drags) : PlotView("Reliability diagram"), drags_(drags) {
     setAccessibleDescription(
         "Observed event rate against predicted probability. The left and right keys select a bin.");
 }
@@ -57,13 +45,16 @@ void ReliabilityPlot::display(const Report& report, const Terms& resolved, doubl
     const bool sameBins = bins_ == report.bins && gates_ == resolved.gates;
     bins_ = report.bins;
     gates_ = resolved.gates;
+    edges_ = resolved.bins.edges;
     thresholds_ = resolved.rule.thresholds;
     actions_.clear();
     for (const Action& action : resolved.costs.value_or(CostTable::ofErrors(0, 0)).actions) {
         actions_.append(qs(action.name));
     }
-    const double most = std::max(gates_.minSupport,
-                                 std::ranges::max(bins_, {}, [](const Bin& bin) { return bin.sums.rows; }).sums.rows);
+    double most = gates_.minSupport;
+    for (const Bin& bin : bins_) {
+        most = std::max(most, bin.sums.rows);
+    }
     const bool logarithmic = logFloor > 0;
     Axis rate = probabilityAxis("", logFloor);
     rate.label = "Observed event rate";
@@ -118,6 +109,22 @@ void ReliabilityPlot::paintAllowedGap(Canvas& canvas) const {
     }
 }
 
+void ReliabilityPlot::paintPoint(Canvas& canvas, const Bin& bin) const {
+    const auto at = [&](double rate) { return pixelOf(canvas.main, {bin.sums.meanScore(), rate}); };
+    canvas.line(at(bin.interval.low), at(bin.interval.high), colorOf(bin.status), 1.5);
+    canvas.marker(at(bin.sums.eventRate()), lookOf(bin.status).marker, colorOf(bin.status));
+}
+
+PlotNumbers ReliabilityPlot::numbers() const {
+    PlotNumbers table{{"status", "lower", "upper", "rows", "events", "predicted", "observed", "low", "high"}, {}};
+    for (const Bin& bin : bins_) {
+        table.rows.push_back({qs(kBinStatusNames(bin.status)),
+                              {bin.lower, bin.upper, bin.sums.rows, bin.sums.events, bin.sums.meanScore(),
+                               bin.sums.eventRate(), bin.interval.low, bin.interval.high}});
+    }
+    return table;
+}
+
 void ReliabilityPlot::paintSupport(Canvas& canvas) const {
     const Pane& pane = canvas.lower;
     for (const Bin& bin : bins_) {
@@ -147,6 +154,8 @@ void ReliabilityPlot::paintSupport(Canvas& canvas) const {
 
 void ReliabilityPlot::paintUnderlay(Canvas& canvas) const {
     if (bins_.empty()) {
+        canvas.text(canvas.main.rect.center(), Qt::AlignCenter,
+                    "Raw scores have no diagram until a calibrator is fitted.", theme().text);
         return;
     }
     const auto hatch = [&](double from, double to, BinStatus status) {
@@ -161,6 +170,10 @@ void ReliabilityPlot::paintUnderlay(Canvas& canvas) const {
     }
     if (bins_.back().upper < 1) {
         hatch(bins_.back().upper, 1, BinStatus::Held);
+    }
+    for (std::size_t i = 0; drags_ == Drags::Edges && i < edges_.size(); ++i) {
+        const double x = canvas.main.x(edges_[i]);
+        canvas.line({x, canvas.main.rect.top()}, {x, canvas.lower.rect.bottom()}, theme().control);
     }
     paintAllowedGap(canvas);
     paintSupport(canvas);
@@ -180,8 +193,9 @@ void ReliabilityPlot::paintMarks(Canvas& canvas) const {
     }
     const QRectF& area = canvas.main.rect;
     for (std::size_t i = 0; i < thresholds_.size(); ++i) {
-        const double x = std::clamp(canvas.main.x(thresholds_[i]), area.left(), area.right());
-        canvas.fill(QRectF(QPointF(x, area.top()), area.bottomRight()), translucent(theme().threshold, 0.05));
+        const double x = pixelOf(canvas.main, {thresholds_[i], 0}).x();
+        canvas.fill(QRectF(QPointF(std::min(x, area.right()), area.top()), area.bottomRight()) & area,
+                    translucent(theme().threshold, 0.05));
         canvas.line({x, area.top()}, {x, canvas.lower.rect.bottom()}, theme().threshold, 2);
         canvas.note({x, area.top()}, true, actions_.value(static_cast<qsizetype>(i + 1)) + " →", theme().warning, true);
         if (const QString lower = "← " + actions_.value(0); i == 0 && x - area.left() > canvas.widthOf(lower) + 12) {
@@ -205,13 +219,14 @@ QString ReliabilityPlot::describe(QPointF pixel) const {
 }
 
 std::optional<int> ReliabilityPlot::handleAt(QPointF pixel) const {
-    return isEditable_ ? nearest(thresholds_, pixel) : std::nullopt;
+    return drags_ == Drags::Nothing
+               ? std::nullopt
+               : (drags_ == Drags::Edges ? nearest(edges_, pixel, 3) : nearest(thresholds_, pixel));
 }
 
 void ReliabilityPlot::dragTo(int handle, QPointF pixel) {
-    const Pane pane = mainPane();
-    Q_EMIT thresholdDragged(
-        handle, roundedProbability(pane.xValueAt(std::max(pixel.x(), pane.rect.left())), pane.xAxis.logarithmic));
+    Q_EMIT(drags_ == Drags::Edges ? edgeDragged(handle, probabilityAt(pixel))
+                                  : thresholdDragged(handle, probabilityAt(pixel)));
 }
 
 void ReliabilityPlot::clickAt(QPointF pixel) {

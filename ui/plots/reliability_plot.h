@@ -10,7 +10,8 @@ class ReliabilityPlot : public PlotView {
     Q_OBJECT
 
 public:
-    explicit ReliabilityPlot(bool isEditable);
+    enum class Drags : std::uint8_t { Nothing, Thresholds, Edges };
+    explicit ReliabilityPlot(Drags drags);
 
     /// `logFloor` is 0 for linear scales.
     void display(const Report& report, const Terms& resolved, double logFloor);
@@ -20,7 +21,10 @@ public:
     [[nodiscard]] std::optional<std::size_t> selectedBin() const { return selected_; }
     [[nodiscard]] QString describe(QPointF pixel) const override;
 
+    [[nodiscard]] PlotNumbers numbers() const override;
+
 Q_SIGNALS:
+    void edgeDragged(std::size_t edge, double value);
     void binPicked(std::size_t bin);
     void thresholdDragged(std::size_t index, double value);
 
@@ -34,18 +38,17 @@ private:
     void step(int direction) override;
 
     void paintAllowedGap(Canvas& canvas) const;
+    void paintPoint(Canvas& canvas, const Bin& bin) const;
     void paintSupport(Canvas& canvas) const;
     [[nodiscard]] std::optional<std::size_t> binAt(QPointF pixel) const;
 
-    bool isEditable_;
+    Drags drags_;
+    std::vector<double> edges_;
     std::vector<Bin> bins_;
     Gates gates_;
     std::vector<double> thresholds_;
     QStringList actions_;
     std::optional<std::size_t> selected_;
 };
-
-/// A bin's figures in a few lines.
-QString describeBin(const Bin& bin);
 
 } // namespace calibrant

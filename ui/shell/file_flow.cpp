@@ -1,9 +1,9 @@
 #include "shell/file_flow.h"
 
 #include "dialogs/import_dialog.h"
-#include "dialogs/prompts.h"
 #include "document/preferences.h"
 #include "document/qt_text.h"
+#include "panels/prompts.h"
 #include "study/files.h"
 
 #include <QFileInfo>
@@ -11,8 +11,6 @@
 
 namespace calibrant {
 namespace {
-
-constexpr const char* kCohortPatterns = "*.csv *.tsv *.txt *.gz *.jsonl *.ndjson *.xlsx *.parquet";
 
 /// Nothing where there is something to ask. The import dialog then reads the file again, and says what.
 EvidencePtr loadIfObvious(CohortSource source, Progress& progress) {
@@ -31,7 +29,7 @@ EvidencePtr loadIfObvious(CohortSource source, Progress& progress) {
 
 Study newStudyOn(const Evidence& evidence) {
     Study study{evidence.cohort->source, prefilled({}, evidence)};
-    if (isRareEvent(evidence.whole.tally.total())) {
+    if (!evidence.isRankingOnly() && isRareEvent(evidence.whole.tally.total())) {
         // Bins of equal width would put nearly every row in the first.
         study.terms.bins = BinScheme::parse("auto");
     }
@@ -63,7 +61,7 @@ Job::Failed FileFlow::tellFailure() const {
 
 void FileFlow::chooseAndOpen() {
     chooseFile(window_, "Open a cohort, study or contract",
-               QString("Cohorts, studies and contracts (%1 *.json)").arg(kCohortPatterns), preferences::lastFolder(),
+               QString(kCohortFilter).replace(" (", ", studies and contracts (*.json "), preferences::lastFolder(),
                [this](const QString& path) { open(path); });
 }
 
@@ -93,10 +91,13 @@ void FileFlow::adopt(const Study& study, const EvidencePtr& evidence, const QStr
     });
 }
 
-void FileFlow::askHowToRead(const CohortSource& source, const OnEvidence& onEvidence) {
-    present(new ImportDialog(window_, source, [this, onEvidence](const std::shared_ptr<const Cohort>& cohort) {
+void FileFlow::askHowToRead(const CohortSource& source, const std::optional<CalibratorPlan>& plan,
+                            const OnEvidence& onEvidence) {
+    present(new ImportDialog(window_, source, [this, plan, onEvidence](const std::shared_ptr<const Cohort>& cohort) {
         document_.loading().start(
-            [cohort](Progress& progress) { return std::make_shared<const Evidence>(measure(cohort, progress)); },
+            [cohort, plan](Progress& progress) {
+                return std::make_shared<const Evidence>(measure(cohort, plan, progress));
+            },
             onEvidence, tellFailure());
     }));
 }
@@ -108,7 +109,7 @@ void FileFlow::openCohort(const QString& path) {
     };
     document_.loading().start([source](Progress& progress) { return loadIfObvious(source, progress); },
                               [this, source, start](const EvidencePtr& evidence) {
-                                  evidence ? start(evidence) : askHowToRead(source, start);
+                                  evidence ? start(evidence) : askHowToRead(source, {}, start);
                               },
                               tellFailure());
 }
@@ -133,9 +134,8 @@ void FileFlow::loadStudyCohort(const Study& study, const QString& path, bool isE
         };
     };
     const Choice locate{"Find the cohort…", [this, study, path] {
-                            chooseFile(window_, "Where is " + qs(fileNameOf(study.cohort.path)) + '?',
-                                       QString("Cohorts (%1)").arg(kCohortPatterns), QFileInfo(path).path(),
-                                       [this, study, path](const QString& found) {
+                            chooseFile(window_, "Where is " + qs(fileNameOf(study.cohort.path)) + '?', kCohortFilter,
+                                       QFileInfo(path).path(), [this, study, path](const QString& found) {
                                            Study moved = study;
                                            moved.cohort.path = found.toStdString();
                                            loadStudyCohort(moved, path, true);
@@ -150,7 +150,7 @@ void FileFlow::loadStudyCohort(const Study& study, const QString& path, bool isE
         [study](Progress& progress) { return loadEvidence(study, progress); }, adoptAs(isEdited),
         [=, this](const QString& message) {
             ask(window_, "The study's cohort could not be read", message,
-                {{"Columns and filters…", [=, this] { askHowToRead(study.cohort, adoptAs(true)); }},
+                {{"Columns and filters…", [=, this] { askHowToRead(study.cohort, study.calibrator, adoptAs(true)); }},
                  locate,
                  {"Cancel"}});
         });
@@ -168,7 +168,7 @@ void FileFlow::openExample(Example example) {
 }
 
 void FileFlow::replaceCohort(const CohortSource& source) {
-    askHowToRead(source, [this](const EvidencePtr& evidence) {
+    askHowToRead(source, document_.study().calibrator, [this](const EvidencePtr& evidence) {
         Study study = document_.study();
         // A window that only repeated the old dates follows the new ones.
         if (study.terms.scope.window == document_.evidence()->checks.dates) {
@@ -184,8 +184,8 @@ void FileFlow::chooseColumns() {
 }
 
 void FileFlow::chooseAnotherCohort() {
-    chooseFile(window_, "Use another cohort in this study", QString("Cohorts (%1)").arg(kCohortPatterns),
-               preferences::lastFolder(), [this](const QString& path) {
+    chooseFile(window_, "Use another cohort in this study", kCohortFilter, preferences::lastFolder(),
+               [this](const QString& path) {
                    Reading reading = document_.study().cohort.reading;
                    reading.sheet.clear();
                    reading.skipInvalid = false;

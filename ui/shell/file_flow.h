@@ -40,7 +40,8 @@ private:
     void openCohort(const QString& path);
     void openStudy(const QString& path);
     void loadStudyCohort(const Study& study, const QString& path, bool isEdited);
-    void askHowToRead(const CohortSource& source, const OnEvidence& onEvidence);
+    void askHowToRead(const CohortSource& source, const std::optional<CalibratorPlan>& plan,
+                      const OnEvidence& onEvidence);
     void replaceCohort(const CohortSource& source);
     void adopt(const Study& study, const EvidencePtr& evidence, const QString& studyPath,
                const std::function<void()>& then);

@@ -2,13 +2,18 @@
 
 #include "dialogs/checks_dialog.h"
 #include "dialogs/export_dialog.h"
-#include "dialogs/prompts.h"
 #include "document/edits.h"
 #include "document/preferences.h"
+#include "pages/bins_page.h"
+#include "pages/calibration_page.h"
+#include "pages/compare_page.h"
 #include "pages/contract_page.h"
+#include "pages/groups_page.h"
 #include "pages/overview_page.h"
+#include "pages/recalibration_page.h"
 #include "pages/start_page.h"
 #include "panels/notices.h"
+#include "panels/prompts.h"
 #include "panels/sidebar.h"
 #include "panels/widgets.h"
 #include "shell/menus.h"
@@ -60,6 +65,11 @@ MainWindow::MainWindow()
       status_(new ElidedLabel(Tone::Muted)) {
     buildMenus();
     addPage("Overview", overview_);
+    addPage("Bins", places_[Place::Bins] = new BinsPage(document_));
+    addPage("Calibration", new CalibrationPage(document_));
+    addPage("Recalibrate", places_[Place::Recalibration] = new RecalibrationPage(document_));
+    addPage("Groups", places_[Place::Groups] = new GroupsPage(document_));
+    addPage("Compare", new ComparePage(document_));
     addPage("Contract", contract_);
     pages_->addWidget(start_);
     QWidget* content =
@@ -173,7 +183,7 @@ void MainWindow::connectParts() {
         }
     });
     // Queued, so that a dialog in which the remedy was chosen has closed.
-    connect(&document_, &StudyDocument::remedyRequested, this, &MainWindow::carryOut, Qt::QueuedConnection);
+    connect(&document_, &StudyDocument::placeRequested, this, &MainWindow::goTo, Qt::QueuedConnection);
 }
 
 void MainWindow::showPage(QWidget* page) {
@@ -235,13 +245,13 @@ void MainWindow::exportContract() {
     present(dialog);
 }
 
-void MainWindow::carryOut(Remedy::Kind remedy) {
-    if (remedy == Remedy::Kind::ChooseColumns) {
+void MainWindow::goTo(Place place) {
+    if (place == Place::Columns) {
         files_.chooseColumns();
-    } else if (remedy == Remedy::Kind::OpenAnotherCohort) {
+    } else if (place == Place::AnotherCohort) {
         files_.chooseAnotherCohort();
     } else {
-        showPage(overview_);
+        showPage(places_.at(place));
     }
 }
 

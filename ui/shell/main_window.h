@@ -38,7 +38,7 @@ private:
     void showPage(QWidget* page);
     void openContract(const QString& path);
     void exportContract();
-    void carryOut(Remedy::Kind remedy);
+    void goTo(Place place);
 
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -58,6 +58,7 @@ private:
 
     QTabBar* tabs_;
     QStackedLayout* pages_;
+    std::map<Place, QWidget*> places_;
     StartPage* start_;
     QWidget* overview_;
     ContractPage* contract_;

@@ -1,8 +1,8 @@
 #include "shell/menus.h"
 
-#include "dialogs/prompts.h"
 #include "document/preferences.h"
 #include "document/qt_text.h"
+#include "panels/prompts.h"
 #include "plots/theme.h"
 #include "shell/file_flow.h"
 

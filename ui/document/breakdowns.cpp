@@ -1,0 +1,90 @@
+#include "document/breakdowns.h"
+
+#include "document/qt_text.h"
+
+namespace calibrant {
+namespace {
+
+constexpr QLatin1String kColumn("column ");
+constexpr QLatin1String kMonth("month");
+
+} // namespace
+
+Breakdowns::Breakdowns(StudyDocument& document) : QObject(&document), document_(document) {
+    connect(&document, &StudyDocument::opened, this, [this] { chosen_.clear(); });
+    connect(&document, &StudyDocument::changed, this, &Breakdowns::followEvidence);
+}
+
+QString Breakdowns::titleOf(const QString& name) {
+    return name.startsWith(kColumn) ? name.mid(kColumn.size()) : capitalized(name);
+}
+
+QStringList Breakdowns::names() const {
+    const Cohort& cohort = *document_.evidence()->cohort;
+    const Reading& reading = cohort.source.reading;
+    QStringList names = reading.time.empty() ? QStringList() : QStringList{kMonth, "week"};
+    for (const std::string& column : cohort.columns) {
+        if (!column.empty() && column != reading.score && column != reading.label &&
+            std::ranges::count(reading.id, column) == 0) {
+            names.append(kColumn + qs(column));
+        }
+    }
+    return names;
+}
+
+void Breakdowns::followEvidence() {
+    if (std::exchange(revision_, document_.evidenceRevision()) == document_.evidenceRevision()) {
+        return;
+    }
+    job_.cancel();
+    measured_.clear();
+    fault_.clear();
+    hasTriedMonths_ = false;
+    if (const EvidencePtr& evidence = document_.evidence()) {
+        const std::string& by = evidence->cohort->source.reading.by;
+        if (!by.empty()) {
+            measured_[kColumn + qs(by)] = GroupsPtr(evidence, &evidence->groups);
+        }
+        if (!names().contains(chosen_)) {
+            chosen_ = by.empty() ? (evidence->checks.dates ? QString(kMonth) : QString()) : kColumn + qs(by);
+        }
+    }
+}
+
+void Breakdowns::choose(const QString& name) {
+    chosen_ = name;
+    fault_.clear();
+    if (!name.isEmpty() && !measured_.contains(name)) {
+        measure(name);
+    }
+    Q_EMIT changed();
+}
+
+void Breakdowns::measureUsualOnes() {
+    if (document_.evidence()->checks.dates && !job_.isRunning() && !measured_.contains(kMonth) &&
+        !std::exchange(hasTriedMonths_, true)) {
+        measure(kMonth);
+    }
+}
+
+void Breakdowns::measure(const QString& name) {
+    const auto work = [name, evidence = document_.evidence()](Progress& progress) {
+        const Cohort& cohort = *evidence->cohort;
+        const Grouping grouping = name.startsWith(kColumn)
+                                      ? groupingByColumn(cohort, titleOf(name).toStdString(), progress)
+                                      : groupingByPeriod(cohort, kPeriodNames.parse(name.toStdString(), "A period"));
+        return std::make_shared<const std::vector<Population>>(measureGroups(*evidence, grouping, progress));
+    };
+    job_.start(
+        work,
+        [this, name](const GroupsPtr& groups) {
+            measured_[name] = groups;
+            Q_EMIT changed();
+        },
+        [this, name](const QString& message) {
+            fault_ = name == chosen_ ? message : fault_;
+            Q_EMIT changed();
+        });
+}
+
+} // namespace calibrant

@@ -1,0 +1,67 @@
+#include "panels/hidden_bias_notice.h"
+
+#include "document/breakdowns.h"
+#include "panels/widgets.h"
+#include "study/advice.h"
+
+namespace calibrant {
+namespace {
+
+struct Finding {
+    QString breakdown;
+    QString text;
+    int others = 0;
+};
+
+Finding firstHiddenBias(const Evidence& evidence, const Analysis& whole, const std::map<QString, GroupsPtr>& breakdowns,
+                        Progress& progress) {
+    Finding finding;
+    for (const auto& [name, groups] : breakdowns) {
+        for (const Population& group : *groups) {
+            progress.throwIfCancelled();
+            const auto bias = hiddenBias(priceGroup(evidence, group, whole.terms, now()), whole);
+            if (bias && finding.text.isEmpty()) {
+                finding = {name, Breakdowns::titleOf(name) + ' ' +
+                                     qs(inQuotes(group.name) + " is biased, though the whole is not. " + *bias)};
+            } else if (bias) {
+                ++finding.others;
+            }
+        }
+    }
+    return finding;
+}
+
+} // namespace
+
+HiddenBiasNotice::HiddenBiasNotice(StudyDocument& document) : DocumentView(document), text_(paragraph()) {
+    text_->setObjectName("hiddenBias");
+    card_ = card(row({Grow{text_}, button("See the groups", [this, &document] {
+                          document.breakdowns().choose(breakdown_);
+                          Q_EMIT document.placeRequested(Place::Groups);
+                      })}));
+    setTone(card_, Tone::Warning);
+    card_->hide();
+    setLayout(column({card_}));
+    connect(&document.breakdowns(), &Breakdowns::changed, this, &HiddenBiasNotice::refreshIfShown);
+}
+
+void HiddenBiasNotice::refresh() {
+    Breakdowns& breakdowns = document().breakdowns();
+    breakdowns.measureUsualOnes();
+    if (document().isInGesture() || !checked_.renew(document().evidenceRevision(),
+                                                    static_cast<int>(breakdowns.measured().size()), analysis().terms)) {
+        return;
+    }
+    job_.start([evidence = document().evidence(), whole = analysis(), all = breakdowns.measured()](
+                   Progress& progress) { return firstHiddenBias(*evidence, whole, all, progress); },
+               [this](const Finding& finding) {
+                   breakdown_ = finding.breakdown;
+                   text_->setText("△ " + finding.text +
+                                  (finding.others > 0 ? QString(" So are %1 more.").arg(finding.others) : ""));
+                   card_->setVisible(!finding.text.isEmpty());
+                   layout()->setContentsMargins(0, finding.text.isEmpty() ? 0 : 10, 0, 0);
+               },
+               [this](const QString& message) { Q_EMIT document().refused(message); });
+}
+
+} // namespace calibrant

@@ -1,0 +1,96 @@
+#include "plots/chart_plot.h"
+
+#include "base/format.h"
+#include "document/qt_text.h"
+
+namespace calibrant {
+
+void ChartPlot::display(Picture picture) {
+    picture_ = std::move(picture);
+    setChart(picture_.chart, true);
+}
+
+void ChartPlot::setMarks(std::vector<Guide> guides, std::vector<Dot> dots) {
+    guides_ = std::move(guides);
+    marks_ = std::move(dots);
+    redrawMarks();
+}
+
+void ChartPlot::paintDot(Canvas& canvas, const Dot& dot) const {
+    if (std::isnan(dot.at.x()) || std::isnan(dot.at.y())) {
+        return;
+    }
+    const QPointF at = pixelOf(canvas.main, dot.at);
+    if (!std::isnan(dot.low)) {
+        canvas.line(pixelOf(canvas.main, {dot.at.x(), dot.low}), pixelOf(canvas.main, {dot.at.x(), dot.high}),
+                    colorOf(dot.tone), 1.3);
+    }
+    canvas.marker(at, dot.marker, colorOf(dot.tone));
+    if (!dot.note.isEmpty()) {
+        canvas.note(at + QPointF(2, at.y() > canvas.main.rect.bottom() - 30 ? -16 : 12), true, dot.note,
+                    colorOf(dot.tone), true);
+    }
+}
+
+void ChartPlot::paintUnderlay(Canvas& canvas) const {
+    for (const Band& band : picture_.bands) {
+        canvas.band(band.below, band.above, translucent(colorOf(band.tone), 0.2));
+    }
+    for (const Dots& set : picture_.dots) {
+        std::ranges::for_each(set.dots, [&](const Dot& dot) { paintDot(canvas, dot); });
+    }
+}
+
+void ChartPlot::paintMarks(Canvas& canvas) const {
+    for (const Guide& guide : guides_) {
+        const QPointF top(pixelOf(canvas.main, {guide.x, 0}).x(), canvas.main.rect.top());
+        canvas.line(top, {top.x(), canvas.main.rect.bottom()}, colorOf(guide.tone),
+                    guide.style == Qt::SolidLine ? 2 : 1, guide.style);
+        if (!guide.note.isEmpty()) {
+            canvas.note(top, true, guide.note, colorOf(guide.tone), guide.style == Qt::SolidLine);
+        }
+    }
+    std::ranges::for_each(marks_, [&](const Dot& dot) { paintDot(canvas, dot); });
+}
+
+std::vector<LegendEntry> ChartPlot::legend() const {
+    std::vector<LegendEntry> entries;
+    for (const Series& series : picture_.chart.series) {
+        entries.push_back({series.name, colorOf(series.tone), Marker::None, Qt::NoBrush, series.style});
+    }
+    for (const Band& band : picture_.bands) {
+        entries.push_back({band.name, translucent(colorOf(band.tone), 0.3), Marker::None, Qt::SolidPattern});
+    }
+    for (const Dots& set : picture_.dots) {
+        entries.push_back({set.dots.empty() ? "" : set.name, colorOf(set.dots.empty() ? Tone::Plain : set.dots[0].tone),
+                           set.dots.empty() ? Marker::None : set.dots[0].marker});
+    }
+    std::erase_if(entries, [](const LegendEntry& entry) { return entry.name.isEmpty(); });
+    return entries;
+}
+
+QString ChartPlot::describe(QPointF pixel) const {
+    const Pane pane = mainPane();
+    const auto shown = [](double value) { return qs(format::exact(format::significant(value, 3))); };
+    return pane.rect.contains(pixel) ? pane.xAxis.label + ": " + shown(pane.xValueAt(pixel.x())) + '\n' +
+                                           pane.yAxis.label + ": " + shown(pane.yValueAt(pixel.y()))
+                                     : QString();
+}
+
+PlotNumbers ChartPlot::numbers() const {
+    PlotNumbers table = PlotView::numbers();
+    table.titles << "low" << "high";
+    for (const Band& band : picture_.bands) {
+        for (qsizetype i = 0; i < band.below.size(); ++i) {
+            table.rows.push_back({band.name, {band.below[i].x(), kUndefined, band.below[i].y(), band.above[i].y()}});
+        }
+    }
+    for (const Dots& set : picture_.dots) {
+        for (const Dot& dot : set.dots) {
+            table.rows.push_back({set.name, {dot.at.x(), dot.at.y(), dot.low, dot.high}});
+        }
+    }
+    return table;
+}
+
+} // namespace calibrant
