@@ -37,4 +37,12 @@ std::optional<std::int64_t> Arguments::whole(const std::string& name) const {
     return has(name) ? std::optional(parseWhole(text(name), name)) : std::nullopt;
 }
 
+Instant Arguments::time(const std::string& name) const {
+    const std::string given = text(name);
+    if (given.empty()) {
+        return now();
+    }
+    return given.size() == 10 ? startOf(parseDay(given, name)) : parseInstant(given, name);
+}
+
 } // namespace calibrant::cli

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/clock.h"
+
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -36,6 +38,9 @@ public:
     [[nodiscard]] std::optional<double> number(const std::string& name) const;
     [[nodiscard]] std::optional<std::int64_t> whole(const std::string& name) const;
 
+    /// Now, if the option was not given.
+    [[nodiscard]] Instant time(const std::string& name) const;
+
 private:
     std::map<std::string, std::vector<std::string>> values_;
 };
@@ -56,6 +61,13 @@ Command reportCommand();
 Command initCommand();
 Command keygenCommand();
 Command exportCommand();
+Command approveCommand();
 Command verifyCommand();
+Command diffCommand();
+Command decideCommand();
+
+inline Option trustOption() {
+    return {"--trust", "TRUST", "A trust file, or a public key that must have signed", Occurs::Required};
+}
 
 } // namespace calibrant::cli

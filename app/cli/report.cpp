@@ -21,6 +21,20 @@ public:
         add(
             "", [&] { return analysisJson(evidence_, analysis_, time_); },
             [&] { printReport(text_, evidence_, analysis_, time_); });
+        if (!study_.scenarios.empty()) {
+            add(
+                "scenarios", [&] { return scenariosJson(evidence_, study_, time_); },
+                [&] { printScenarios(text_, evidence_, study_, time_); });
+        }
+        if (arguments_.has("--sensitivity")) {
+            if (!analysis_.terms.costs) {
+                throw InputError("Sensitivity is to the costs, and none are declared.",
+                                 "Give --cost-fp and --cost-fn.");
+            }
+            add(
+                "sensitivity", [&] { return sensitivityJson(evidence_, analysis_, progress_); },
+                [&] { printSensitivity(text_, evidence_, analysis_, progress_); });
+        }
         if (arguments_.has("--period")) {
             addPeriods();
         }
@@ -100,6 +114,7 @@ Command reportCommand() {
                 {{"file", "FILE", "A cohort or a study; - is standard input", Occurs::Required},
                  {"--json", "", "Print JSON"},
                  {"--check", "", "Exit with 1 if the evidence does not qualify"},
+                 {"--sensitivity", "", "Also say how sure the costs are: noise, cost ratios and net benefit"},
                  {"--period", "month|week", "Also report each period; needs --time"},
                  {"--compare-score", "NAME", "Also compare with another column of scores"},
                  {"--compare", "COHORT", "Also compare with another cohort that has the same columns"},

@@ -4,6 +4,9 @@
 #include "cli/text_table.h"
 #include "policy/report_json.h"
 #include "study/advice.h"
+#include "study/cost_questions.h"
+#include "study/noise.h"
+#include "study/sensitivity.h"
 
 #include <ostream>
 
@@ -60,38 +63,44 @@ void printMetrics(std::ostream& out, const Metrics& metrics) {
     }
 }
 
-std::string listed(const std::vector<double>& thresholds) {
-    std::vector<std::string> parts;
-    std::ranges::transform(thresholds, std::back_inserter(parts),
-                           [](double t) { return t > 1 ? "none (never act)" : probability(std::max(0.0, t)); });
-    return join(parts);
-}
-
 void printPolicy(std::ostream& out, const Analysis& analysis, const CostTable& costs) {
     const Report& report = analysis.report;
+    const Bill bill = report.bill(costs);
     out << "\nPolicy, from " << describeSource(analysis.terms.rule.source) << ": "
-        << printable(describeRule(analysis.terms)) << '\n';
+        << (analysis.terms.groups ? "by group." : printable(describeRule(analysis.terms))) << '\n';
+    for (const auto& [name, terms] : analysis.terms.groups ? partsOf(analysis.terms) : decltype(partsOf({}))()) {
+        out << "  " << printable(name + ": " + describeRule(terms)) << '\n';
+    }
     Rows rows{{"Action", "Rows", "Events", "Non-events", costs.unit.empty() ? "Cost" : "Cost (" + costs.unit + ")"}};
     const auto add = [&](const std::string& name, const Sums& sums, double cost) {
         rows.push_back({name, amount(sums.rows), amount(sums.events), amount(sums.nonEvents()), amount(cost)});
     };
     for (std::size_t i = 0; i < costs.actions.size(); ++i) {
-        add(costs.actions[i].name, report.ranges[i], costs.actions[i].price.of(report.ranges[i]));
+        add(costs.actions[i].name, report.actions()[i], bill.actions[i].ifEvent + bill.actions[i].ifNoEvent);
     }
     if (report.held.rows > 0) {
-        add("hold", report.held, costs.holdPrice().of(report.held));
+        add("hold", report.held, bill.held);
     }
     add("Total", report.all, report.totalCost(costs));
     printTable(out, "lrrrr", rows);
     out << '\n';
-    printTable(
-        out, "lrl",
-        {{"Cost model", amount(report.costOf(report.costModelRanges, costs)),
-          "at threshold " + listed(costs.thresholds())},
-         {"Cohort minimum", amount(report.minimumCost(costs)), "at threshold " + listed(report.minimum.thresholds)},
-         {"Avoidable cost", amount(report.avoidableCost(costs))}});
-    for (const std::string& name : costs.neverCheapest()) {
-        out << "  The action " << inQuotes(name) << " is never the cheapest, so this table cannot be signed.\n";
+    const auto at = [&](const std::vector<double>& thresholds) {
+        return analysis.terms.groups ? "at each group's own" : "at threshold " + describeThresholds(thresholds);
+    };
+    printTable(out, "lrl",
+               {{"Cost model", amount(bill.costModelTotal), at(costs.thresholds())},
+                {"Cohort minimum", amount(report.minimumCost(costs)), at(report.minimum.thresholds)},
+                {"Avoidable cost", amount(report.avoidableCost(costs))}});
+    if (const auto& allocation = report.allocation) {
+        out << "  The capacity turns away " << counted(allocation->turnedAway, "case") << ", with a cut-off of "
+            << probability(allocation->cutoff) << ". One more slot is worth " << amount(allocation->slotValue) << ".\n";
+    }
+    if (const auto& worst = report.worstCase) {
+        out << "  Within the costs' ranges, the avoidable cost is at worst " << amount(worst->avoidableCost) << ".\n";
+    }
+    out << "  " << describeOrigin(analysis) << '\n';
+    for (const std::string& remark : remarksOnCosts(analysis)) {
+        out << "  " << remark << '\n';
     }
 }
 
@@ -99,11 +108,11 @@ void printPolicy(std::ostream& out, const Analysis& analysis, const CostTable& c
 
 void printGroups(std::ostream& out, const std::string& title, const Evidence& evidence,
                  const std::vector<Population>& groups, const Analysis& whole, Instant now) {
-    const Terms& terms = whole.terms;
+
     std::string warnings;
     Rows rows{{"Group", "Rows", "Events", "Brier", "Largest gap", "AUC", "Cost", "Failed gates"}};
     for (const Population& group : groups) {
-        const Analysis part = priceGroup(evidence, group, terms, now);
+        const Analysis part = priceGroup(evidence, group, whole, now);
         const Metrics& metrics = part.report.metrics;
         if (const auto bias = hiddenBias(part, whole)) {
             warnings += "  " + inQuotes(group.name) + " is biased, though the whole is not. " + *bias + '\n';
@@ -121,6 +130,27 @@ void printGroups(std::ostream& out, const std::string& title, const Evidence& ev
     out << '\n' << title << '\n';
     printTable(out, "lrrrrrrl", rows);
     out << warnings;
+}
+
+void printSensitivity(std::ostream& out, const Evidence& evidence, const Analysis& analysis, Progress& progress) {
+    const SamplingNoise noise = noiseOf(evidence, analysis, progress);
+    std::vector<std::string> sentences = describe(noise, analysis);
+    if (const auto sensitivity = sensitivityOf(evidence, analysis)) {
+        std::ranges::copy(describe(*sensitivity, analysis), std::back_inserter(sentences));
+    }
+    out << "\nHow sure we are\n  The total cost's 95% interval is " << format::interval(noise.totalCost, amount)
+        << ".\n  " << join(sentences, "\n  ") << '\n';
+}
+
+void printScenarios(std::ostream& out, const Evidence& evidence, const Study& study, Instant now) {
+    Rows rows{{"Scenario", "Threshold", "Total cost", "Qualifies"}};
+    for (const Scenario& scenario : study.scenarios) {
+        const Analysis analysis = price(evidence, withScenario(study.terms, scenario), now);
+        rows.push_back({scenario.name, describeThresholds(analysis.terms.rule.thresholds), amount(analysis.totalCost()),
+                        analysis.qualification.qualified() ? "yes" : "no"});
+    }
+    out << "\nScenarios\n";
+    printTable(out, "llrl", rows);
 }
 
 void printComparison(std::ostream& out, const Comparison& comparison) {

@@ -14,4 +14,7 @@ void printGroups(std::ostream& out, const std::string& title, const Evidence& ev
 void printComparison(std::ostream& out, const Comparison& comparison);
 void printCandidates(std::ostream& out, const std::vector<Candidate>& candidates, const Terms& terms, Instant now);
 
+void printSensitivity(std::ostream& out, const Evidence& evidence, const Analysis& analysis, Progress& progress);
+void printScenarios(std::ostream& out, const Evidence& evidence, const Study& study, Instant now);
+
 } // namespace calibrant::cli

@@ -1,6 +1,7 @@
 #include "cli/study_options.h"
 
 #include "base/format.h"
+#include "study/bin_edits.h"
 #include "study/files.h"
 
 #include <iostream>
@@ -81,14 +82,14 @@ void applyCosts(Terms& terms, const Arguments& arguments) {
     set(costs.actions[0].price.ifNoEvent, "--cost-tn");
     set(costs.actions[1].price.ifEvent, "--cost-tp");
     set(costs.actions[1].price.ifNoEvent, "--cost-fp");
+    costs.widenRanges();
     terms.costs = costs;
 }
 
 void applyTerms(Terms& terms, const Arguments& arguments) {
     if (arguments.has("--bins")) {
-        // The same numbers would name other scores under other bins.
-        terms.heldBins.clear();
-        terms.bins = BinScheme::parse(arguments.text("--bins"));
+
+        terms = withScheme(terms, BinScheme::parse(arguments.text("--bins")));
     }
     if (const std::string held = arguments.text("--hold"); !held.empty()) {
         terms.heldBins.clear();
@@ -104,9 +105,9 @@ void applyTerms(Terms& terms, const Arguments& arguments) {
         if (!terms.costs) {
             throw InputError("The best threshold depends on the costs.", "Give --cost-fp and --cost-fn.");
         }
-        terms.rule = {Source::Empirical, Tie::Upper, {}, {}};
+        terms.setRule({Source::Empirical, Tie::Upper, {}, {}});
     } else if (const auto threshold = arguments.number("--threshold")) {
-        terms.rule = {Source::Override, terms.rule.tie, {*threshold}, {}};
+        terms.setRule({Source::Override, terms.rule.tie, {*threshold}, {}});
     }
     terms.check();
 }

@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "cli/text_table.h"
-#include "contract/verification.h"
-#include "study/export.h"
+#include "study/contract_files.h"
 #include "study/files.h"
 
 #include <nlohmann/json.hpp>
@@ -13,23 +12,28 @@ namespace {
 
 Json verificationJson(const Verification& result) {
     return {{"valid", result.valid()},
-            {"reason", result.rejection ? Json(kRejectionNames(*result.rejection)) : Json()},
-            {"message", result.valid() ? Json() : Json(result.message)},
-            {"contract_id", result.contractId.empty() ? Json() : Json(result.contractId)},
-            {"version", result.contract ? Json(result.contract->version) : Json()},
-            {"signers", result.signers}};
+            {"reason", result.rejection() ? Json(kReasonNames(*result.rejection())) : Json()},
+            {"message", result.valid() ? Json() : Json(result.message())},
+            {"contract_id", result.contractId().empty() ? Json() : Json(result.contractId())},
+            {"version", result.contract() ? Json(result.contract()->version) : Json()},
+            {"signers", result.signers()}};
 }
 
 int run(const Arguments& arguments) {
-    const PublicKey key = loadPublicKey(arguments.text("--trust"));
-    const Verification result = verify(readSmallFile(arguments.text("contract")), {key}, now());
+    const Trust trust = loadTrust(arguments.text("--trust"));
+    Verification result = verify(readSmallFile(arguments.text("contract")), trust, arguments.time("--at"));
+    if (arguments.has("--evidence")) {
+        Progress progress;
+        verifyEvidence(result, arguments.text("--evidence"), progress);
+    }
     if (arguments.has("--json")) {
         std::cout << prettyJson(verificationJson(result));
-    } else if (result.rejection) {
-        std::cout << "Not valid (" << kRejectionNames(*result.rejection) << "). " << result.message << '\n';
-    } else if (result.contract) {
-        std::cout << "Valid: " << result.contractId << "\nSigned by " << join(result.signers) << '\n';
-        printSummary(std::cout, summarize(*result.contract));
+    } else if (const auto reason = result.rejection()) {
+        std::cout << "Not valid (" << kReasonNames(*reason) << "). " << result.message() << '\n';
+    } else {
+        std::cout << "Valid: " << result.contractId() << "\nSigned by " << printable(join(result.signers()))
+                  << (arguments.has("--evidence") ? "\nThe evidence gives the same report.\n" : "\n");
+        printSummary(std::cout, summarize(result.contract().value()));
     }
     return result.valid() ? kDone : kRefused;
 }
@@ -39,9 +43,12 @@ int run(const Arguments& arguments) {
 Command verifyCommand() {
     return {"verify",
             "Check a contract's signatures, terms and dates",
-            "  calibrant-cli verify review-v1.contract.json --trust owner.pub",
+            "  calibrant-cli verify review-v1.contract.json --trust owner.pub\n"
+            "  calibrant-cli verify review-v1.contract.json --trust trust.json --evidence cohort.csv --json",
             {{"contract", "FILE", "The contract", Occurs::Required},
-             {"--trust", "TRUST", "A public key that must have signed", Occurs::Required},
+             trustOption(),
+             {"--evidence", "COHORT", "Also rebuild the report from this cohort"},
+             {"--at", "TIME", "Judge as of this time, such as 2027-01-31T09:30:00Z"},
              {"--json", "", "Print JSON"}},
             run};
 }

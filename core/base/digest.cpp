@@ -20,7 +20,14 @@ void require(bool succeeded) {
 } // namespace
 
 Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
-    require(context_ && EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) == 1);
+    require(context_ != nullptr);
+    restart();
+}
+
+void Sha256::restart() {
+    // Looking the algorithm up, as EVP_sha256() has OpenSSL do each time, costs more than hashing a short text.
+    static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+    require(EVP_DigestInit_ex2(context_.get(), algorithm, nullptr) == 1);
 }
 
 void Sha256::add(std::string_view bytes) {
@@ -34,17 +41,24 @@ std::string Sha256::finish() {
 }
 
 std::string sha256(std::string_view bytes) {
-    Sha256 hash;
+    thread_local Sha256 hash;
+    hash.restart();
     hash.add(bytes);
     return hash.finish();
 }
 
+void appendHex(std::string& out, std::string_view bytes) {
+    std::size_t at = out.size();
+    out.resize(at + 2 * bytes.size());
+    for (const char c : bytes) {
+        out[at++] = kHexDigits[static_cast<unsigned char>(c) / 16];
+        out[at++] = kHexDigits[static_cast<unsigned char>(c) % 16];
+    }
+}
+
 std::string toHex(std::string_view bytes) {
     std::string hex;
-    for (const char c : bytes) {
-        const auto byte = static_cast<unsigned char>(c);
-        hex += {kHexDigits[byte / 16], kHexDigits[byte % 16]};
-    }
+    appendHex(hex, bytes);
     return hex;
 }
 

@@ -13,14 +13,16 @@ class Sha256 {
 public:
     Sha256();
     void add(std::string_view bytes);
-    /// The 32 bytes of the digest. Nothing can be added afterwards.
+    /// The 32 bytes of the digest. Nothing can be added until restart().
     std::string finish();
+    void restart();
 
 private:
     std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
 };
 
 std::string sha256(std::string_view bytes);
+void appendHex(std::string& out, std::string_view bytes);
 std::string toHex(std::string_view bytes);
 
 /// `sha256:` and 64 hex digits.

@@ -13,7 +13,7 @@ std::string digitsOf(double value, Style... style) {
     if (!std::isfinite(value)) {
         return std::isnan(value) ? "–" : (value > 0 ? "∞" : "-∞");
     }
-    std::array<char, 400> buffer{};
+    std::array<char, 400> buffer;
     return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, style...).ptr};
 }
 
@@ -34,6 +34,9 @@ int leadingZeros(double fraction) {
 std::string exact(double value) {
     if (value == 0) {
         return "0";
+    }
+    if (within(std::abs(value), 1e-6, 1e14)) {
+        return digitsOf(value, std::chars_format::fixed);
     }
     std::string scientific = digitsOf(value, std::chars_format::scientific);
     const std::size_t mark = scientific.find('e');
@@ -66,6 +69,18 @@ double significant(double value, int digits) {
         std::from_chars(text.data(), text.data() + text.size(), value);
     }
     return value;
+}
+
+double hundredthOf(double value) {
+    const std::string text = digitsOf(value, std::chars_format::scientific);
+    const std::size_t mark = text.find('e');
+    if (mark == std::string::npos) {
+        return value;
+    }
+    const std::string moved = text.substr(0, mark + 1) + std::to_string(std::stoi(text.substr(mark + 1)) - 2);
+    double hundredth = 0;
+    std::from_chars(moved.data(), moved.data() + moved.size(), hundredth);
+    return hundredth + 0.0;
 }
 
 std::string amount(double value) {

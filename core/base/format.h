@@ -32,6 +32,9 @@ std::string fixed(double value, int decimals);
 /// "0.1 to 0.2".
 std::string interval(const Interval& range, std::string (*spell)(double));
 
+/// By moving the point in its shortest digits, so that 0.7 gives exactly 0.007.
+double hundredthOf(double value);
+
 /// `value` rounded to so many significant digits.
 double significant(double value, int digits);
 

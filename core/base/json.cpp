@@ -112,6 +112,15 @@ std::string idOfJson(const Json& value) {
     return idFromDigest(sha256(canonicalJson(value)));
 }
 
+void appendJsonString(std::string& out, std::string_view text) {
+    if (std::ranges::any_of(text,
+                            [](char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' '; })) {
+        out += Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+    } else {
+        (out += '"').append(text) += '"';
+    }
+}
+
 std::string prettyJson(const Json& value) {
     return value.dump(2) + '\n';
 }
@@ -191,6 +200,15 @@ std::vector<JsonField> JsonField::items() const {
     return fields;
 }
 
+std::vector<std::pair<std::string, JsonField>> JsonField::members() const {
+    requireObject();
+    std::vector<std::pair<std::string, JsonField>> fields;
+    for (const auto& member : value_->items()) {
+        fields.emplace_back(member.key(), JsonField(member.value(), pathOf(printable(member.key()))));
+    }
+    return fields;
+}
+
 std::string JsonField::text() const {
     if (!value_->is_string()) {
         mustBe("text in quotation marks");
@@ -227,6 +245,14 @@ std::vector<double> JsonField::numbers() const {
     std::vector<double> list;
     std::ranges::transform(items(), std::back_inserter(list), &JsonField::number);
     return list;
+}
+
+Interval JsonField::interval() const {
+    const std::vector<double> ends = numbers();
+    if (ends.size() != 2 || ends[0] > ends[1]) {
+        mustBe("two numbers, the lower first");
+    }
+    return {ends[0], ends[1]};
 }
 
 std::int64_t JsonField::whole() const {

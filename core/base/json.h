@@ -25,6 +25,9 @@ Json parseJson(std::string_view text);
 std::string canonicalJson(const Json& value);
 std::string idOfJson(const Json& value);
 
+/// As RFC 8785 quotes it. For loops that cannot afford a Json.
+void appendJsonString(std::string& out, std::string_view text);
+
 /// Indented, with a final line break.
 std::string prettyJson(const Json& value);
 
@@ -47,6 +50,7 @@ public:
     [[nodiscard]] JsonField at(std::string_view key) const;
     void allowOnly(const std::vector<std::string_view>& keys) const;
     [[nodiscard]] std::vector<JsonField> items() const;
+    [[nodiscard]] std::vector<std::pair<std::string, JsonField>> members() const;
 
     [[nodiscard]] std::string text() const;
     [[nodiscard]] std::string textAt(std::string_view key, const std::string& fallback = {}) const;
@@ -54,6 +58,7 @@ public:
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] double number() const;
     [[nodiscard]] std::vector<double> numbers() const;
+    [[nodiscard]] Interval interval() const;
     [[nodiscard]] std::int64_t whole() const;
     /// The inverse of figureJson().
     [[nodiscard]] double figure() const;

@@ -37,6 +37,7 @@ inline double expit(double logOdds) {
 struct Interval {
     double low = kUndefined;
     double high = kUndefined;
+    bool operator==(const Interval&) const = default;
 };
 
 /// The 97.5th percentile of the standard normal distribution.

@@ -26,34 +26,44 @@ Json reportJsonOf(const Contract& contract) {
 }
 
 /// Compares the keys that both have, so that a figure added in a later release leaves older contracts valid.
-void requireAgreement(const Json& stored, const Json& derived, const std::string& path) {
+void requireAgreement(const Json& stored, const Json& derived, const std::string& path, double tolerance) {
     if (stored.is_object() && derived.is_object()) {
         for (const auto& member : derived.items()) {
             if (stored.contains(member.key()) && member.key() != "qualification") {
-                requireAgreement(stored.at(member.key()), member.value(), path + '.' + member.key());
+                requireAgreement(stored.at(member.key()), member.value(), path + '.' + member.key(), tolerance);
             }
         }
     } else if (stored.is_array() && derived.is_array() && stored.size() == derived.size()) {
         for (std::size_t i = 0; i < stored.size(); ++i) {
-            requireAgreement(stored[i], derived[i], path + '[' + std::to_string(i) + ']');
+            requireAgreement(stored[i], derived[i], path + '[' + std::to_string(i) + ']', tolerance);
         }
     } else {
-        const bool numbers = stored.is_number() && derived.is_number();
-        require(numbers ? nearlyEqual(stored.get<double>(), derived.get<double>()) : stored == derived,
-                path + " does not follow from the contract's own terms and figures.");
+        const auto isNear = [tolerance](double a, double b) {
+            return std::abs(a - b) <= tolerance * std::max({1.0, std::abs(a), std::abs(b)});
+        };
+        const bool areFigures =
+            stored.is_number() && derived.is_number() && (stored.is_number_float() || derived.is_number_float());
+        require(areFigures ? isNear(stored.get<double>(), derived.get<double>()) : stored == derived,
+                path + " is " + printable(stored.dump().substr(0, 80)) + " in the contract, but comes out as " +
+                    printable(derived.dump().substr(0, 80)) + ".");
     }
 }
 
 void checkTerms(const Terms& terms) {
     require(terms.bins.kind == BinScheme::Kind::Edges, "The bins' edges are not written out.");
     require(terms.heldBins.empty() || *terms.heldBins.rbegin() < terms.bins.count, "A held bin does not exist.");
-    if (terms.costs && terms.rule.source == Source::CostModel) {
+    for (const auto& [name, own] : terms.groups ? partsOf(terms) : decltype(partsOf(terms))()) {
+        const Member& member = terms.groups->members.at(name);
+        require(member.actions && member.heldBins && member.thresholds, "A group's terms are not written out.");
+        checkTerms(own);
+    }
+    if (terms.costs && (terms.rule.source == Source::CostModel || terms.rule.source == Source::Capacity)) {
         require(std::ranges::equal(terms.rule.thresholds, terms.costs->thresholds(), nearlyEqual),
                 "The thresholds are not those of the cost table.");
     }
 }
 
-void checkTotals(const Report& report) {
+void checkFigures(const Report& report, const Terms& terms) {
     const auto addsUp = [&](const auto& parts) {
         Sums total = report.held;
         for (const Sums& part : parts) {
@@ -65,7 +75,18 @@ void checkTotals(const Report& report) {
     for (const Bin& bin : report.bins) {
         openBins.push_back(bin.status == BinStatus::Held ? Sums{} : bin.sums);
     }
-    require(addsUp(openBins) && addsUp(report.tenths) && addsUp(report.ranges), "The report's counts do not add up.");
+    require((terms.groups || addsUp(openBins)) && addsUp(report.tenths) && addsUp(report.ranges),
+            "The report's counts do not add up.");
+    require(report.allocation.has_value() == terms.capacity.has_value() && !std::isnan(report.metrics.brier.value),
+            "The report does not fit the terms.");
+    require(terms.rule.source != Source::Empirical || (terms.rule.thresholds == report.minimum.thresholds &&
+                                                       terms.rule.tie == Tie::Upper && terms.numeric.tieTolerance == 0),
+            "The thresholds are not those of the cohort minimum.");
+    for (std::size_t i = 0; i < report.members.size(); ++i) {
+        checkFigures(
+            report.members[i],
+            memberTerms(terms, std::next(terms.groups.value().members.begin(), static_cast<std::ptrdiff_t>(i))->first));
+    }
 }
 
 void checkWhole(const Contract& contract) {
@@ -78,9 +99,6 @@ void checkWhole(const Contract& contract) {
     require(isId(contract.evidenceId) && isId("sha256:" + contract.cohortSha256), "A hash is malformed.");
     const auto missing = missingForSigning(terms, qualify(contract.report, terms, contract.notBefore));
     require(missing.empty(), "The terms could not have been signed. " + join(missing, " "));
-    require(terms.rule.source != Source::Empirical || (terms.rule.thresholds == contract.report.minimum.thresholds &&
-                                                       terms.rule.tie == Tie::Upper && terms.numeric.tieTolerance == 0),
-            "The thresholds are not those of the cohort minimum.");
     const auto& calibrator = contract.calibrator;
     const RowChecks& checks = contract.report.checks;
     require((contract.reading.scale == Scale::Raw) == (calibrator && calibrator->map.isRaw),
@@ -88,7 +106,7 @@ void checkWhole(const Contract& contract) {
     require(calibrator ? checks.calibratorId == calibrator->map.id() && checks.sharedWithFit == calibrator->sharedRows
                        : checks.calibratorId.empty(),
             "The report was made with another calibrator.");
-    checkTotals(contract.report);
+    checkFigures(contract.report, terms);
 }
 
 } // namespace
@@ -103,6 +121,14 @@ Json identifiedReportJson(const Report& report, const Terms& resolved, const Qua
               {"report_id", reportId(evidenceId, resolved, report)}};
     json.update(reportJson(report, resolved, qualification));
     json["groups"] = Json::array();
+    auto member = report.members.begin();
+    for (const auto& [name, terms] : report.members.empty() ? decltype(partsOf(resolved))() : partsOf(resolved)) {
+        Json entry{{"name", name}};
+        entry.update(reportJson(*member++, terms, {}));
+        // The whole's verdict covers its members.
+        entry.erase("qualification");
+        json["groups"].push_back(std::move(entry));
+    }
     return json;
 }
 
@@ -122,6 +148,14 @@ std::string Contract::payload() const {
                           {"subject", Json::array({subject})},
                           {"predicateType", kPredicateType},
                           {"predicate", predicate}});
+}
+
+void Contract::requireSameFigures(const Contract& rebuilt) const {
+    Json figures = reportJsonOf(rebuilt);
+    // The id hangs on last digits, and how many bad rows a file has is not evidence.
+    figures.erase("report_id");
+    figures.erase("skipped");
+    requireAgreement(reportJsonOf(*this), figures, "report", 1e-9);
 }
 
 Contract Contract::parse(std::string_view payload) {
@@ -157,7 +191,7 @@ Contract Contract::parse(std::string_view payload) {
     const Json derived = reportJsonOf(contract);
     require(derived.at("report_id") == predicate.at("report_id").value(),
             "The report was made for other terms or figures: its id does not match.");
-    requireAgreement(report.value(), derived, "report");
+    requireAgreement(report.value(), derived, "report", kRelativeTolerance);
     return contract;
 }
 

@@ -25,6 +25,9 @@ struct Contract {
     /// The in-toto Statement.
     [[nodiscard]] std::string payload() const;
 
+    /// Counts exactly, and other figures within 1e-9. Throws InputError.
+    void requireSameFigures(const Contract& rebuilt) const;
+
     /// Reads a payload and rechecks all that its figures allow, but for the gates. Throws InputError.
     static Contract parse(std::string_view payload);
 };

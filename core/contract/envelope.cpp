@@ -56,6 +56,9 @@ std::string Envelope::signedBytes() const {
 }
 
 void Envelope::sign(const PrivateKey& key) {
+    if (signatures_.size() >= kMaxSignatures) {
+        throw InputError("This contract already has as many signatures as one can.");
+    }
     signatures_.push_back({key.publicKey().fingerprint(), key.sign(signedBytes())});
 }
 

@@ -47,9 +47,23 @@ std::string describeThreshold(const Contract& contract, const CostTable& costs) 
     std::string text = "From " + describeSource(rule.source) + (rule.reason.empty() ? "" : " (" + rule.reason + ")") +
                        ". On this cohort it costs " + amount(report.totalCost(costs));
     if (rule.source != Source::CostModel) {
-        text += "; the cost model's threshold costs " + amount(report.costOf(report.costModelRanges, costs));
+        text += "; the cost model's threshold costs " + amount(report.costModelCost(costs));
     }
     return text + "; the least possible is " + amount(report.minimumCost(costs)) + ".";
+}
+
+std::string describeRanges(const CostTable& costs, const WorstCase& worst) {
+    std::vector<std::string> parts;
+    for (const Action& action : costs.actions) {
+        for (const auto& [range, outcome] : {std::pair(action.eventRange, " if the event happens "),
+                                             {action.noEventRange, " if there is no event "}}) {
+            if (range) {
+                parts.push_back(action.name + outcome + format::interval(*range, format::exact));
+            }
+        }
+    }
+    return "Uncertain: " + join(parts, "; ") + ". At worst the avoidable cost is " + amount(worst.avoidableCost) +
+           ", of a total of " + amount(worst.totalCost) + ".";
 }
 
 std::string describeHolds(const Report& report) {
@@ -118,8 +132,8 @@ std::string describeCalibrator(const Calibrator& calibrator) {
 }
 
 std::string describeSource(Source source) {
-    constexpr Names<Source, 5> phrases{
-        {"the cost model", "the cohort minimum", "a regulation", "an experiment", "an override"}};
+    constexpr Names<Source, 6> phrases{
+        {"the cost model", "the cohort minimum", "a regulation", "an experiment", "an override", "the capacity"}};
     return phrases(source);
 }
 
@@ -142,14 +156,34 @@ std::string describeRule(const Terms& resolved) {
 
 std::vector<SummaryLine> summarize(const Contract& contract) {
     const Terms& terms = contract.terms;
+    const auto& groups = terms.groups;
     std::vector<SummaryLine> lines{
         {"Policy", terms.policy + ", version " + std::to_string(contract.version)},
-        {"Decision", describeRule(terms)},
-        {"Held", describeHolds(contract.report)},
-        {"Valid", "From " + toText(contract.notBefore) + " until " + toText(contract.expires) + "."}};
+        {"Decision", groups ? "By " + groups->column + ", as below. Any other group is held." : describeRule(terms)}};
+    if (const auto& capacity = terms.capacity) {
+        lines.push_back({"Capacity", "At most " + amount(capacity->limit) + " of a batch of about " +
+                                         amount(capacity->batchSize) + " get " + capacity->action +
+                                         ": those for whom it saves most."});
+    }
+    auto member = contract.report.members.begin();
+    for (const auto& [name, own] : groups ? partsOf(terms) : decltype(partsOf(terms))()) {
+        lines.push_back({"Group " + name,
+                         describeRule(own) + ' ' + describeCosts(own.costs.value()) + ' ' + describeHolds(*member++)});
+    }
+    const Report& report = contract.report;
+    lines.push_back({"Held", groups
+                                 ? counted(report.held.rows, "row") + ", " +
+                                       format::percent(report.held.weight() / report.all.weight()) + " of the cohort."
+                                 : describeHolds(report)});
+    lines.push_back({"Valid", "From " + toText(contract.notBefore) + " until " + toText(contract.expires) + "."});
     if (terms.costs) {
-        lines.push_back({"Costs", describeCosts(*terms.costs)});
+        lines.push_back({"Costs", describeCosts(*terms.costs) +
+                                      (report.worstCase ? ' ' + describeRanges(*terms.costs, *report.worstCase) : "")});
         lines.push_back({"Threshold", describeThreshold(contract, *terms.costs)});
+    }
+    if (terms.auditShare > 0) {
+        lines.push_back({"Audit", "The outcome of " + format::percent(terms.auditShare) +
+                                      " of cases is collected whatever the action."});
     }
     if (contract.calibrator) {
         lines.push_back({"Calibrator", describeCalibrator(*contract.calibrator)});

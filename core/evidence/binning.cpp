@@ -43,8 +43,8 @@ double roundestCut(double below, double score) {
 
 class AutoBinner {
 public:
-    AutoBinner(const Population& population, const Gates& gates)
-        : population_(population), tally_(population.tally), gates_(gates) {}
+    AutoBinner(const Population& population, const std::vector<const Population*>& members, const Gates& gates)
+        : judged_(members.empty() ? std::vector{&population} : members), tally_(population.tally), gates_(gates) {}
 
     void run(Terms& terms) {
         // Stretches of tenths that all have rows, or all have none.
@@ -64,7 +64,9 @@ public:
 
         for (std::size_t i = 0; i + 1 < bounds.size(); ++i) {
             const Span stretch{start(bounds[i]), start(bounds[i + 1])};
-            if (tally_.sum(stretch).rows >= gates_.minSupport) {
+            if (std::ranges::all_of(judged_, [&](const Population* each) {
+                    return partOf(*each, stretch).rows >= gates_.minSupport;
+                })) {
                 edges_.push_back(tenths[bounds[i]]);
                 divide(stretch);
             } else if (held_.empty() || *held_.rbegin() + 1 != edges_.size()) {
@@ -74,16 +76,35 @@ public:
         }
         edges_.push_back(1);
         terms.bins = BinScheme::ofEdges(edges_);
-        terms.heldBins.merge(held_);
+        terms.heldBins.insert(held_.begin(), held_.end());
+        if (!terms.groups) {
+            return;
+        }
+        for (auto& member : terms.groups->members) {
+            if (member.second.heldBins) {
+                member.second.heldBins->insert(held_.begin(), held_.end());
+            }
+        }
     }
 
 private:
+    /// A group's rows among the scores that the whole cohort has in `span`.
+    [[nodiscard]] Sums partOf(const Population& group, Span span) const {
+        const Tally& own = group.tally;
+        return span.begin < span.end
+                   ? own.sum({own.firstAtLeast(tally_.score(span.begin)), own.firstAbove(tally_.score(span.end - 1))})
+                   : Sums{};
+    }
+
     /// Uses the mean score for the rate, so that outcomes play no part.
     [[nodiscard]] bool isLargeEnough(Span span, double fewestRows) const {
-        const Sums sums = tally_.sum(span);
-        const double rate = sums.meanScore();
-        return sums.rows >= std::max(gates_.minSupport, fewestRows) &&
-               9 * rate * (1 - rate) <= gates_.maxGap * gates_.maxGap * population_.spread.effectiveCount(sums, rate);
+        return tally_.sum(span).rows >= fewestRows && std::ranges::all_of(judged_, [&](const Population* group) {
+                   const Sums sums = partOf(*group, span);
+                   const double rate = sums.meanScore();
+                   return sums.rows >= gates_.minSupport &&
+                          9 * rate * (1 - rate) <=
+                              gates_.maxGap * gates_.maxGap * group->spread.effectiveCount(sums, rate);
+               });
     }
 
     /// The roundest number above `score` that adds less than a tenth to the rows of `bin`.
@@ -112,7 +133,7 @@ private:
         }
     }
 
-    const Population& population_;
+    std::vector<const Population*> judged_;
     const Tally& tally_;
     const Gates& gates_;
     double fewestRows_ = 0;
@@ -122,19 +143,23 @@ private:
 
 } // namespace
 
-Terms withEdges(Terms terms, const Population& population) {
+Terms withEdges(Terms terms, const Population& population, const std::vector<const Population*>& members) {
     switch (terms.bins.kind) {
     case BinScheme::Kind::Uniform: terms.bins = BinScheme::ofEdges(uniformEdges(terms.bins.count)); break;
     case BinScheme::Kind::Quantile:
         terms.bins = BinScheme::ofEdges(quantileEdges(population.tally, terms.bins.count));
         break;
-    case BinScheme::Kind::Auto: AutoBinner(population, terms.gates).run(terms); break;
+    case BinScheme::Kind::Auto: AutoBinner(population, members, terms.gates).run(terms); break;
     case BinScheme::Kind::Edges: break;
     }
-    if (!terms.heldBins.empty() && *terms.heldBins.rbegin() >= terms.bins.count) {
-        throw InputError("Bin " + std::to_string(*terms.heldBins.rbegin()) +
-                         " cannot be held: the bins are numbered from 0 to " + std::to_string(terms.bins.count - 1) +
-                         ".");
+    for (const auto& part : partsOf(terms)) {
+        for (const std::set<std::size_t>& held : {terms.heldBins, part.second.heldBins}) {
+            if (!held.empty() && *held.rbegin() >= terms.bins.count) {
+                throw InputError("Bin " + std::to_string(*held.rbegin()) +
+                                 " cannot be held: the bins are numbered from 0 to " +
+                                 std::to_string(terms.bins.count - 1) + ".");
+            }
+        }
     }
     return terms;
 }

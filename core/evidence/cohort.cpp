@@ -106,4 +106,21 @@ InputError inFile(const std::string& path, const InputError& error) {
     return InputError(printable(fileNameOf(path)) + ": " + error.what(), error.optionHint());
 }
 
+std::optional<std::pair<const RowChunk*, std::size_t>> twinOf(const RowChunk& chunk, std::size_t row,
+                                                              const Cohort& other) {
+    const std::uint32_t line = chunk.lines[row];
+    for (auto twin =
+             std::ranges::lower_bound(other.chunks, line, {}, [](const RowChunk& each) { return each.lines.back(); });
+         twin != other.chunks.end() && twin->lines.front() <= line; ++twin) {
+        const bool isInStep = row < twin->size() && twin->lines[row] == line && twin->counts.empty();
+        for (std::size_t at = isInStep ? row : std::ranges::lower_bound(twin->lines, line) - twin->lines.begin();
+             at < twin->size() && twin->lines[at] == line; ++at) {
+            if (twin->outcomes[at] == chunk.outcomes[row]) {
+                return std::pair(&*twin, at);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace calibrant

@@ -95,4 +95,8 @@ std::string fileNameOf(const std::string& path);
 /// `error`, led by the name of the file that it is about.
 InputError inFile(const std::string& path, const InputError& error);
 
+/// The same case in another reading of the table.
+std::optional<std::pair<const RowChunk*, std::size_t>> twinOf(const RowChunk& chunk, std::size_t row,
+                                                              const Cohort& other);
+
 } // namespace calibrant

@@ -57,11 +57,11 @@ std::vector<Sums> Partition::byAction(const Terms& resolved) const {
     return between(cuts);
 }
 
-CohortMinimum Partition::cheapestCuts(const CostTable& costs) const {
+std::vector<std::size_t> cheapestCuts(const std::vector<Block>& hull, const CostTable& costs, std::size_t end) {
     // The blocks' rates rise, so giving each its cheapest action keeps the actions in order, and no cut inside a block
     // can do better. A tie goes to the lower action, which acts on fewest.
     std::vector<std::size_t> cuts;
-    for (const Block& block : hull()) {
+    for (const Block& block : hull) {
         const Sums cases{0, 0, block.eventWeight, block.nonEventWeight, 0};
         std::size_t best = cuts.size();
         for (std::size_t action = best + 1; action < costs.actions.size(); ++action) {
@@ -69,7 +69,12 @@ CohortMinimum Partition::cheapestCuts(const CostTable& costs) const {
         }
         cuts.resize(best, block.begin);
     }
-    cuts.resize(costs.actions.size() - 1, tally().size());
+    cuts.resize(costs.actions.size() - 1, end);
+    return cuts;
+}
+
+CohortMinimum Partition::cheapestCuts(const CostTable& costs) const {
+    const std::vector<std::size_t> cuts = calibrant::cheapestCuts(hull(), costs, tally().size());
 
     CohortMinimum minimum;
     minimum.actions = between(cuts);

@@ -11,6 +11,7 @@ public:
     /// Only the terms' edges and held bins matter here. The population must outlive the partition.
     Partition(const Population& population, const Terms& withEdges);
 
+    [[nodiscard]] const Population& population() const { return population_; }
     [[nodiscard]] const Tally& tally() const { return population_.tally; }
     [[nodiscard]] Span spanOf(std::size_t bin) const { return {starts_[bin], starts_[bin + 1]}; }
     [[nodiscard]] std::vector<Sums> bins() const;
@@ -25,14 +26,18 @@ public:
     /// Exact over all ordered cuts.
     [[nodiscard]] CohortMinimum cheapestCuts(const CostTable& costs) const;
 
-private:
+    /// The rows on either side of each of these entries.
     [[nodiscard]] std::vector<Sums> between(const std::vector<std::size_t>& cuts) const;
 
+private:
     const Population& population_;
     std::vector<std::size_t> starts_;
     std::vector<Span> open_;
     std::vector<Span> held_;
 };
+
+/// Where each action gives way to the next, as the first entry of a block, or `end`.
+std::vector<std::size_t> cheapestCuts(const std::vector<Block>& hull, const CostTable& costs, std::size_t end);
 
 /// What a two-action policy does at thresholds above `score`, up to the next step's.
 struct CurveStep {

@@ -100,7 +100,7 @@ Calibrator readCalibrator(const JsonField& field) {
     field.allowOnly({"method", "id", "map", "score_range", "fitted_on"});
     const JsonField fit = field.at("fitted_on");
     fit.allowOnly({"share", "name", "evidence_id", "rows", "events", "shared_rows"});
-    const std::vector<double> range = field.at("score_range").numbers();
+
     const auto count = [&](const char* key) { return static_cast<double>(fit.at(key).whole()); };
     Calibrator calibrator{readMap(field.at("map"), kMethodNames.parse(field.at("method").text(), "calibrator.method")),
                           fit.find("share") ? fit.at("share").number() : 0,
@@ -109,11 +109,10 @@ Calibrator readCalibrator(const JsonField& field) {
                           count("rows"),
                           count("events"),
                           count("shared_rows")};
-    if (range.size() != 2 || range[0] > range[1] || !within(calibrator.fitShare, 0, 1) ||
-        field.at("id").text() != calibrator.map.id()) {
-        throw InputError("The calibrator's id, range or share does not fit its map.");
+    if (!within(calibrator.fitShare, 0, 1) || field.at("id").text() != calibrator.map.id()) {
+        throw InputError("The calibrator's id or share does not fit its map.");
     }
-    calibrator.seen = {range[0], range[1]};
+    calibrator.seen = field.at("score_range").interval();
     return calibrator;
 }
 

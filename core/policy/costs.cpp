@@ -16,6 +16,13 @@ void checkPrice(const Price& price, const std::string& name) {
     }
 }
 
+void checkRange(const std::optional<Interval>& range, double cost, const std::string& name) {
+    if (range && !within(cost, range->low, range->high)) {
+        throw InputError("A cost of " + inQuotes(name) + " is " + format::exact(cost) + ", outside its own range of " +
+                         format::interval(*range, format::exact) + ".");
+    }
+}
+
 /// The probability from which `upper` costs no more than `lower`. The range of costs keeps every step finite.
 double crossing(const Price& lower, const Price& upper) {
     const double lostIfNoEvent = upper.ifNoEvent - lower.ifNoEvent;
@@ -46,6 +53,8 @@ void CostTable::check() const {
             throw InputError("Every action needs a name, and \"hold\" is reserved for cases that get no decision.");
         }
         checkPrice(upper->price, upper->name);
+        checkRange(upper->eventRange, upper->price.ifEvent, upper->name);
+        checkRange(upper->noEventRange, upper->price.ifNoEvent, upper->name);
         for (auto lower = actions.begin(); lower != upper; ++lower) {
             if (lower->name == upper->name) {
                 throw InputError("Two actions are named " + inQuotes(upper->name) + ". Rename one.");
@@ -55,6 +64,43 @@ void CostTable::check() const {
                                  ". List the actions from the one for low probabilities to the one for high.");
             }
         }
+    }
+    for (const CostTable& corner : corners()) {
+        corner.check();
+    }
+}
+
+std::vector<CostTable> CostTable::corners() const {
+    constexpr std::size_t mostCorners = 64;
+    std::vector<CostTable> tables{*this};
+    for (std::size_t i = 0; i < actions.size(); ++i) {
+        tables[0].actions[i].eventRange = tables[0].actions[i].noEventRange = std::nullopt;
+    }
+    for (std::size_t i = 0; i < actions.size(); ++i) {
+        for (const auto& [range, cost] :
+             {std::pair(actions[i].eventRange, &Price::ifEvent), {actions[i].noEventRange, &Price::ifNoEvent}}) {
+            for (std::size_t table = 0, count = tables.size(); range && table < count; ++table) {
+                tables[table].actions[i].price.*cost = range->low;
+                tables.push_back(tables[table]);
+                tables.back().actions[i].price.*cost = range->high;
+            }
+            if (tables.size() > mostCorners) {
+                throw InputError("At most six costs can have a range.");
+            }
+        }
+    }
+    return tables.size() > 1 ? tables : std::vector<CostTable>();
+}
+
+void CostTable::widenRanges() {
+    const auto widen = [](std::optional<Interval>& range, double cost) {
+        if (range) {
+            range = {std::min(range->low, cost), std::max(range->high, cost)};
+        }
+    };
+    for (Action& action : actions) {
+        widen(action.eventRange, action.price.ifEvent);
+        widen(action.noEventRange, action.price.ifNoEvent);
     }
 }
 

@@ -21,12 +21,16 @@ struct Price {
     [[nodiscard]] double of(const Sums& cases) const {
         return cases.eventWeight * ifEvent + cases.nonEventWeight * ifNoEvent;
     }
+    Price& operator+=(const Price& other) { return *this = {ifEvent + other.ifEvent, ifNoEvent + other.ifNoEvent}; }
     bool operator==(const Price&) const = default;
 };
 
 struct Action {
     std::string name;
     Price price;
+    /// Where the owner is unsure of a cost, the range in which it lies.
+    std::optional<Interval> eventRange = {};
+    std::optional<Interval> noEventRange = {};
     bool operator==(const Action&) const = default;
 };
 
@@ -51,6 +55,11 @@ struct CostTable {
     [[nodiscard]] std::vector<double> thresholds() const;
 
     [[nodiscard]] std::vector<std::string> neverCheapest() const;
+
+    /// The tables with each uncertain cost at one end of its range. Empty if none is uncertain.
+    [[nodiscard]] std::vector<CostTable> corners() const;
+    /// Widens any range that its cost has left.
+    void widenRanges();
 
     bool operator==(const CostTable&) const = default;
 };

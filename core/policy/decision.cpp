@@ -1,6 +1,21 @@
 #include "policy/decision.h"
 
 namespace calibrant {
+namespace {
+
+std::size_t limitedIn(const Terms& terms) {
+    const std::vector<Action>& actions = terms.costs.value().actions;
+    return std::ranges::find(actions, terms.capacity.value().action, &Action::name) - actions.begin();
+}
+
+Terms without(Terms terms, std::size_t action) {
+    CostTable& costs = terms.costs.value();
+    costs.actions.erase(costs.actions.begin() + static_cast<std::ptrdiff_t>(action));
+    terms.rule.thresholds = costs.thresholds();
+    return terms;
+}
+
+} // namespace
 
 Decider::Decider(const Terms& resolved)
     : edges_(resolved.bins.edges), held_(resolved.bins.count), thresholds_(resolved.rule.thresholds),
@@ -28,14 +43,47 @@ bool Decider::holds(std::ptrdiff_t bin) const {
     return bin < 0 || bin >= std::ssize(held_) || held_[static_cast<std::size_t>(bin)];
 }
 
+double Decider::effective(double probability) const {
+    return numeric_.belowResolution == BelowResolution::Zero && probability < numeric_.resolution ? 0 : probability;
+}
+
+bool Decider::ties(double probability, double threshold) const {
+    return std::abs(probability - threshold) <= (probability == 0 || probability == 1 ? 0 : numeric_.tieTolerance);
+}
+
 std::size_t Decider::actionFor(double probability) const {
-    if (numeric_.belowResolution == BelowResolution::Zero && probability < numeric_.resolution) {
-        probability = 0;
+    const double p = effective(probability);
+    return static_cast<std::size_t>(std::ranges::count_if(
+        thresholds_, [&](double threshold) { return ties(p, threshold) ? tie_ == Tie::Upper : p > threshold; }));
+}
+
+bool Decider::isTie(double probability) const {
+    return std::ranges::any_of(thresholds_, [&](double threshold) { return ties(effective(probability), threshold); });
+}
+
+Rationer::Rationer(const Terms& resolved) : limited_(limitedIn(resolved)), others_(without(resolved, limited_)) {
+    const std::vector<Action>& actions = resolved.costs.value().actions;
+    for (std::size_t i = 0; i < actions.size(); ++i) {
+        const Price saving{actions[i].price.ifEvent - actions[limited_].price.ifEvent,
+                           actions[i].price.ifNoEvent - actions[limited_].price.ifNoEvent};
+        if (i != limited_) {
+            (saving.ifEvent >= saving.ifNoEvent ? rising_ : falling_).push_back(saving);
+        }
     }
-    const double tolerance = probability == 0 || probability == 1 ? 0 : numeric_.tieTolerance;
-    return static_cast<std::size_t>(std::ranges::count_if(thresholds_, [&](double threshold) {
-        return std::abs(probability - threshold) <= tolerance ? tie_ == Tie::Upper : probability > threshold;
-    }));
+}
+
+double Rationer::leastOf(const std::vector<Price>& savings, double probability) {
+    double least = kInfinity;
+    for (const Price& saving : savings) {
+        // In this form rounding cannot make it turn back.
+        least = std::min(least, saving.ifNoEvent + probability * (saving.ifEvent - saving.ifNoEvent));
+    }
+    return least;
+}
+
+std::size_t Rationer::nextBest(double probability) const {
+    const std::size_t other = others_.actionFor(probability);
+    return other < limited_ ? other : other + 1;
 }
 
 } // namespace calibrant

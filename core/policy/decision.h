@@ -10,7 +10,7 @@ class Decider {
 public:
     explicit Decider(const Terms& resolved);
 
-    /// The index of the action for a probability, or nothing where the policy holds.
+    /// The index of the action for a probability, or nothing where the policy holds. Capacity plays no part.
     [[nodiscard]] std::optional<std::size_t> decide(double probability) const;
 
     /// -1 below the first edge, and the number of bins above the last.
@@ -19,13 +19,45 @@ public:
 
     /// The action, were the probability not held.
     [[nodiscard]] std::size_t actionFor(double probability) const;
+    [[nodiscard]] bool isTie(double probability) const;
 
 private:
+    [[nodiscard]] double effective(double probability) const;
+    [[nodiscard]] bool ties(double probability, double threshold) const;
+
     std::vector<double> edges_;
     std::vector<bool> held_;
     std::vector<double> thresholds_;
     Tie tie_;
     Numeric numeric_;
+};
+
+/// What a case stands to gain from the action that capacity limits, and what it gets instead.
+class Rationer {
+public:
+    /// The terms must have costs and a capacity.
+    explicit Rationer(const Terms& resolved);
+
+    [[nodiscard]] std::size_t limitedAction() const { return limited_; }
+
+    /// Over the next best action. It is the lesser of two parts, one that rises with the probability and one that
+    /// falls.
+    [[nodiscard]] double saving(double probability) const {
+        return std::min(risingSaving(probability), fallingSaving(probability));
+    }
+    [[nodiscard]] double risingSaving(double probability) const { return leastOf(rising_, probability); }
+    [[nodiscard]] double fallingSaving(double probability) const { return leastOf(falling_, probability); }
+
+    /// It rises with the probability.
+    [[nodiscard]] std::size_t nextBest(double probability) const;
+
+private:
+    static double leastOf(const std::vector<Price>& savings, double probability);
+
+    std::size_t limited_;
+    std::vector<Price> rising_;
+    std::vector<Price> falling_;
+    Decider others_;
 };
 
 } // namespace calibrant

@@ -20,15 +20,8 @@ public:
                   "Fit a calibrator."});
             result_.unchecked = {Gate::Support, Gate::Coverage, Gate::Events, Gate::Gap, Gate::Bias, Gate::Resolution};
         } else {
-            binSupport();
-            actionSupport();
+            terms_.groups ? judgeMembers() : judgeProbabilities();
             coverage();
-            events();
-            gap();
-            biasByTenth();
-            biasByAction();
-            brier();
-            resolution();
         }
         unique();
         window();
@@ -39,6 +32,31 @@ public:
     }
 
 private:
+    void judgeProbabilities() {
+        binSupport();
+        actionSupport();
+        events();
+        gap();
+        biasByTenth();
+        biasByAction();
+        brier();
+        resolution();
+    }
+
+    /// Each on its own rows.
+    void judgeMembers() {
+        auto member = report_.members.begin();
+        for (const auto& [name, terms] : partsOf(terms_)) {
+            GateKeeper own(*member++, terms);
+            own.judgeProbabilities();
+            for (Failure& failure : own.result_.failures) {
+                failure.finding = "Group " + inQuotes(name) + ": " + failure.finding;
+                failure.group = name;
+                fail(failure);
+            }
+        }
+    }
+
     void fail(Failure failure) { result_.failures.push_back(std::move(failure)); }
 
     [[nodiscard]] std::vector<std::size_t> binsThatAre(BinStatus status) const {
@@ -189,7 +207,7 @@ private:
         if (exceeds(brier, gates_.maxBrier)) {
             fail({Gate::Brier, measured + ", over the limit of " + format::exact(gates_.maxBrier) + ".",
                   "Check that the score is the probability of this event, or improve the model."});
-        } else if (!exceeds(baseline, brier)) {
+        } else if (report_.all.rows > 0 && !exceeds(baseline, brier)) {
             fail({Gate::Brier,
                   measured + ", no better than the " + format::probability(baseline) +
                       " of always forecasting the base rate.",

@@ -21,6 +21,20 @@ enum class Gate : std::uint8_t {
 inline constexpr Names<Gate, 12> kGateNames{{"support", "coverage", "events", "gap", "bias", "brier", "unique",
                                              "resolution", "window", "mature", "fresh", "held-out"}};
 
+/// What each gate demands, in plain words.
+inline constexpr std::array<std::string_view, 12> kGateTitles{"Every bin and action has enough rows",
+                                                              "Few rows and events are held",
+                                                              "There are enough events and non-events",
+                                                              "Each bin's forecast is near its event rate",
+                                                              "No range of scores is biased",
+                                                              "The model beats the base rate",
+                                                              "No case or entity counts twice",
+                                                              "No probability is too small to compute with",
+                                                              "All rows are inside the evaluation window",
+                                                              "All outcomes are final",
+                                                              "The evidence is recent",
+                                                              "The calibrator was fitted on other rows"};
+
 struct Failure {
     Gate gate = Gate::Support;
     /// What was measured, against which limit.
@@ -29,6 +43,8 @@ struct Failure {
     /// The bins at fault, or else the action whose range is.
     std::vector<std::size_t> bins = {};
     std::optional<std::size_t> action = {};
+    /// The member at fault, where the terms have groups.
+    std::optional<std::string> group = {};
 
     [[nodiscard]] std::string message() const { return finding + ' ' + remedy; }
 };

@@ -27,12 +27,67 @@ Sums Report::decided() const {
     return total;
 }
 
-double Report::costOf(const std::vector<Sums>& actions, const CostTable& costs) const {
+double Bill::total() const {
+    double sum = held;
+    for (const Price& action : actions) {
+        sum += action.ifEvent + action.ifNoEvent;
+    }
+    return sum;
+}
+
+double Report::costOf(const std::vector<Sums>& byAction, const CostTable& costs) const {
     double total = costs.holdPrice().of(held);
-    for (std::size_t i = 0; i < actions.size(); ++i) {
-        total += costs.actions.at(i).price.of(actions[i]);
+    for (std::size_t i = 0; i < byAction.size(); ++i) {
+        total += costs.actions.at(i).price.of(byAction[i]);
     }
     return total;
+}
+
+Bill Report::bill(const CostTable& costs) const {
+    if (pooledBill) {
+        return *pooledBill;
+    }
+    Bill own{{}, costs.holdPrice().of(held), costOf(costModelRanges, costs), costOf(minimum.actions, costs)};
+    for (std::size_t i = 0; i < costs.actions.size(); ++i) {
+        const Price& price = costs.actions[i].price;
+        own.actions.push_back(
+            {price.ifEvent * actions().at(i).eventWeight, price.ifNoEvent * actions().at(i).nonEventWeight});
+    }
+    return own;
+}
+
+void Report::pool(std::vector<Report> memberReports, const Sums& others, const Terms& resolved) {
+    members = std::move(memberReports);
+    held = otherGroups = others;
+    tenths = {};
+    const CostTable& shared = resolved.costs.value();
+    ranges = costModelRanges = minimum.actions = std::vector<Sums>(shared.actions.size());
+    allocation = resolved.capacity ? std::optional(Allocation{ranges}) : std::nullopt;
+    const double heldCost = shared.holdPrice().of(others);
+    Bill sum{std::vector<Price>(shared.actions.size()), heldCost, heldCost, heldCost};
+    const auto add = [](auto& totals, const auto& parts) {
+        for (std::size_t i = 0; i < totals.size(); ++i) {
+            totals[i] += parts.at(i);
+        }
+    };
+    auto member = members.begin();
+    for (const auto& part : partsOf(resolved)) {
+        held += member->held;
+        add(tenths, member->tenths);
+        add(ranges, member->ranges);
+        add(costModelRanges, member->costModelRanges);
+        add(minimum.actions, member->minimum.actions);
+        if (const auto& own = member->allocation; own && allocation) {
+            add(allocation->actions, own->actions);
+            allocation = {allocation->actions, own->slotValue, own->marginalShare,
+                          std::min(allocation->cutoff, own->cutoff), allocation->turnedAway + own->turnedAway};
+        }
+        const Bill own = (member++)->bill(part.second.costs.value());
+        add(sum.actions, own.actions);
+        sum = {sum.actions, sum.held + own.held, sum.costModelTotal + own.costModelTotal,
+               sum.minimumTotal + own.minimumTotal};
+    }
+    pooledBill = sum;
 }
 
 double Report::avoidableCost(const CostTable& costs) const {

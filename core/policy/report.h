@@ -25,6 +25,35 @@ struct CohortMinimum {
     std::vector<Sums> actions;
 };
 
+/// A capacity, projected on the rows.
+struct Allocation {
+    std::vector<Sums> actions;
+    /// The saving of the first case that finds no slot, and so what one more slot is worth. 0 if there is room for all.
+    double slotValue = 0;
+    /// The share that finds a slot among the cases with just that saving.
+    double marginalShare = 0;
+    /// The lowest score that gets the action. Infinite if none does.
+    double cutoff = kInfinity;
+    double turnedAway = 0;
+};
+
+/// The costs, within their ranges, at which the present actions lose most against the best threshold.
+struct WorstCase {
+    std::vector<Price> prices;
+    double avoidableCost = 0;
+    double totalCost = 0;
+};
+
+/// What each action's events and non-events cost in all, and the held rows.
+struct Bill {
+    std::vector<Price> actions;
+    double held = 0;
+    double costModelTotal = 0;
+    double minimumTotal = 0;
+
+    [[nodiscard]] double total() const;
+};
+
 /// The measured figures of one cohort, or one group, under resolved terms. The gates, the bins' statuses and the
 /// costs follow from these alone, which is how a verifier rechecks them without the rows.
 struct Report {
@@ -42,11 +71,26 @@ struct Report {
     std::vector<Sums> costModelRanges;
     CohortMinimum minimum;
 
+    std::optional<Allocation> allocation;
+    std::optional<WorstCase> worstCase;
+
+    /// Where the terms have groups: each member in the order of their names, the rows of all other groups, and the sum
+    /// of the members' bills. The rows by action above are then the members' together.
+    std::vector<Report> members;
+    Sums otherGroups;
+    std::optional<Bill> pooledBill;
+
+    /// The rows by the action that they get, within any capacity. The gates read `ranges`, which know of none.
+    [[nodiscard]] const std::vector<Sums>& actions() const { return allocation ? allocation->actions : ranges; }
     [[nodiscard]] Sums decided() const;
-    [[nodiscard]] double costOf(const std::vector<Sums>& actions, const CostTable& costs) const;
-    [[nodiscard]] double totalCost(const CostTable& costs) const { return costOf(ranges, costs); }
-    [[nodiscard]] double minimumCost(const CostTable& costs) const { return costOf(minimum.actions, costs); }
+    [[nodiscard]] Bill bill(const CostTable& costs) const;
+    [[nodiscard]] double costOf(const std::vector<Sums>& byAction, const CostTable& costs) const;
+    [[nodiscard]] double totalCost(const CostTable& costs) const { return bill(costs).total(); }
+    [[nodiscard]] double costModelCost(const CostTable& costs) const { return bill(costs).costModelTotal; }
+    [[nodiscard]] double minimumCost(const CostTable& costs) const { return bill(costs).minimumTotal; }
     [[nodiscard]] double avoidableCost(const CostTable& costs) const;
+
+    void pool(std::vector<Report> memberReports, const Sums& others, const Terms& resolved);
 
     /// Fills in the bins, with their intervals and statuses, and the two metrics that depend on them.
     void setBins(const std::vector<Sums>& sums, const Terms& resolved);

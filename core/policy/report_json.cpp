@@ -16,10 +16,11 @@ Json sumsJson(const Sums& sums) {
 }
 
 Sums readSums(const JsonField& json) {
-    const Sums sums{static_cast<double>(json.at("rows").whole()), static_cast<double>(json.at("events").whole()),
-                    json.at("event_weight").number(), json.at("non_event_weight").number(),
-                    json.at("score_sum").number()};
-    const auto fits = [](double count, double weight) { return count > 0 ? weight > 0 : count == 0 && weight == 0; };
+    const Sums sums{json.at("rows").number(), json.at("events").number(), json.at("event_weight").number(),
+                    json.at("non_event_weight").number(), json.at("score_sum").number()};
+    const auto fits = [](double count, double weight) {
+        return count > 1e-6 ? weight > 0 : count >= -1e-6 && weight >= 0;
+    };
     if (!fits(sums.events, sums.eventWeight) || !fits(sums.nonEvents(), sums.nonEventWeight) || sums.scoreSum < 0) {
         throw InputError(json.path() + " holds sums that no rows could have.");
     }
@@ -46,6 +47,8 @@ std::vector<Sums> readSumsList(const JsonField& json, std::size_t size) {
 
 /// Changing this changes every report id, and so fails every contract already signed.
 Json gateInputsJson(const Report& report) {
+    Json members = Json::array();
+    std::ranges::transform(report.members, std::back_inserter(members), gateInputsJson);
     const RowChecks& checks = report.checks;
     std::vector<Sums> bins;
     std::ranges::transform(report.bins, std::back_inserter(bins), &Bin::sums);
@@ -62,6 +65,8 @@ Json gateInputsJson(const Report& report) {
             {"first_date", checks.dates ? Json(toText(checks.dates->from)) : Json()},
             {"last_date", checks.dates ? Json(toText(checks.dates->to)) : Json()},
             {"outside_window", figureJson(checks.outsideWindow)},
+            {"members", members},
+            {"other_groups", sumsJson(report.otherGroups)},
             {"calibrator_id", checks.calibratorId.empty() ? Json() : Json(checks.calibratorId)},
             {"shared_with_fit", figureJson(checks.sharedWithFit.value_or(kUndefined))}};
 }
@@ -99,13 +104,34 @@ Json binJson(const Bin& bin) {
             {"status", kBinStatusNames(bin.status)}};
 }
 
+Json allocationJson(const Allocation& allocation, const Bill& bill) {
+    return {{"cutoff", figureJson(allocation.cutoff)},
+            {"turned_away", figureJson(allocation.turnedAway)},
+            {"limit_cost", figureJson(bill.total() - bill.costModelTotal)},
+            {"slot_value", figureJson(allocation.slotValue)},
+            {"marginal_share", figureJson(allocation.marginalShare)},
+            {"ranges", sumsListJson(allocation.actions)}};
+}
+
+Json worstCaseJson(const WorstCase& worst) {
+    Json prices = Json::array();
+    for (const Price& price : worst.prices) {
+        prices.push_back({{"if_event", figureJson(price.ifEvent)}, {"if_no_event", figureJson(price.ifNoEvent)}});
+    }
+    return {{"avoidable_cost", figureJson(worst.avoidableCost)},
+            {"total_cost", figureJson(worst.totalCost)},
+            {"costs", prices}};
+}
+
 Json policyJson(const Report& report, const Rule& rule, const CostTable& costs) {
+    const Bill bill = report.bill(costs);
+    const std::vector<Sums>& taken = report.actions();
     Json actions = Json::array();
     for (std::size_t i = 0; i < costs.actions.size(); ++i) {
         actions.push_back({{"name", costs.actions[i].name},
-                           {"count", figureJson(report.ranges[i].rows)},
-                           {"events", figureJson(report.ranges[i].events)},
-                           {"cost", figureJson(costs.actions[i].price.of(report.ranges[i]))}});
+                           {"count", figureJson(taken[i].rows)},
+                           {"events", figureJson(taken[i].events)},
+                           {"cost", figureJson(bill.actions[i].ifEvent + bill.actions[i].ifNoEvent)}});
     }
     const auto orNull = [](double threshold) { return std::isinf(threshold) ? kUndefined : threshold; };
     std::vector<double> minimumThresholds;
@@ -116,19 +142,21 @@ Json policyJson(const Report& report, const Rule& rule, const CostTable& costs) 
               {"never_cheapest", costs.neverCheapest()},
               {"actions", actions},
               {"held", figureJson(report.held.rows)},
-              {"held_cost", figureJson(costs.holdPrice().of(report.held))},
+              {"held_cost", figureJson(bill.held)},
               {"total_cost", figureJson(report.totalCost(costs))},
-              {"cost_model_cost", figureJson(report.costOf(report.costModelRanges, costs))},
+              {"cost_model_cost", figureJson(bill.costModelTotal)},
               {"min_cost", figureJson(report.minimumCost(costs))},
               {"min_thresholds", figuresJson(minimumThresholds)},
               {"avoidable_cost", figureJson(report.avoidableCost(costs))}};
     if (costs.actions.size() == 2) {
-        json["tp"] = figureJson(report.ranges[1].events);
-        json["fp"] = figureJson(report.ranges[1].nonEvents());
-        json["fn"] = figureJson(report.ranges[0].events);
-        json["tn"] = figureJson(report.ranges[0].nonEvents());
+        json["tp"] = figureJson(taken[1].events);
+        json["fp"] = figureJson(taken[1].nonEvents());
+        json["fn"] = figureJson(taken[0].events);
+        json["tn"] = figureJson(taken[0].nonEvents());
         json["min_threshold"] = figureJson(minimumThresholds[0]);
     }
+    json["capacity"] = report.allocation ? allocationJson(*report.allocation, bill) : Json();
+    json["worst_case"] = report.worstCase ? worstCaseJson(*report.worstCase) : Json();
     json["cost_model_ranges"] = sumsListJson(report.costModelRanges);
     json["min_ranges"] = sumsListJson(report.minimum.actions);
     return json;
@@ -139,6 +167,17 @@ void readPolicy(const JsonField& json, const CostTable& costs, Report& report) {
     report.minimum.actions = readSumsList(json.at("min_ranges"), costs.actions.size());
     for (const JsonField& threshold : json.at("min_thresholds").items()) {
         report.minimum.thresholds.push_back(threshold.value().is_null() ? kInfinity : threshold.number());
+    }
+    if (const auto capacity = json.find("capacity")) {
+        report.allocation = {readSumsList(capacity->at("ranges"), costs.actions.size()),
+                             capacity->at("slot_value").number(), capacity->at("marginal_share").number(),
+                             capacity->at("cutoff").figure(), capacity->at("turned_away").number()};
+    }
+    if (const auto worst = json.find("worst_case")) {
+        report.worstCase = {{}, worst->at("avoidable_cost").number(), worst->at("total_cost").number()};
+        for (const JsonField& price : worst->at("costs").items()) {
+            report.worstCase->prices.push_back({price.at("if_event").number(), price.at("if_no_event").number()});
+        }
     }
     if (report.minimum.thresholds.size() + 1 != costs.actions.size() || report.ranges.size() != costs.actions.size()) {
         throw InputError("The thresholds do not fit the actions.");
@@ -190,11 +229,11 @@ Report readReport(const JsonField& field, const Terms& resolved) {
         Figure& figure = report.metrics.*metric.figure;
         figure.value = field.at("metrics").figureAt(metric.key);
         figure.whyUndefined = field.at("undefined_metrics").textAt(metric.key);
-        if (const auto interval = field.at("intervals").find(metric.key); interval && interval->items().size() == 2) {
-            figure.interval = {interval->items()[0].figure(), interval->items()[1].figure()};
+        if (const auto interval = field.at("intervals").find(metric.key); interval) {
+            figure.interval = interval->interval();
         }
     }
-    report.metrics.brier.value = inputs.at("brier").number();
+    report.metrics.brier.value = inputs.figureAt("brier");
     report.all = readSums(inputs.at("all"));
     report.held = readSums(inputs.at("held"));
     std::ranges::copy(readSumsList(inputs.at("tenths"), report.tenths.size()), report.tenths.begin());
@@ -208,6 +247,17 @@ Report readReport(const JsonField& field, const Terms& resolved) {
     report.setBins(readSumsList(inputs.at("bins"), resolved.bins.count), resolved);
     if (resolved.costs) {
         readPolicy(field.at("policy"), *resolved.costs, report);
+    }
+    if (resolved.groups) {
+        const std::vector<JsonField> stored = field.at("groups").items();
+        std::vector<Report> members;
+        for (const auto& [name, terms] : partsOf(resolved)) {
+            if (members.size() == stored.size() || stored[members.size()].at("name").text() != name) {
+                throw InputError("The report's groups are not those of the terms.");
+            }
+            members.push_back(readReport(stored[members.size()], terms));
+        }
+        report.pool(std::move(members), readSums(inputs.at("other_groups")), resolved);
     }
     return report;
 }

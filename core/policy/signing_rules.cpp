@@ -22,6 +22,13 @@ std::vector<std::string> faultsOfRule(const Terms& resolved) {
         return {"No costs are declared. Set what each kind of error costs."};
     }
     std::vector<std::string> faults;
+    if (resolved.groups) {
+        for (const auto& [name, terms] : partsOf(resolved)) {
+            for (const std::string& fault : faultsOfRule(terms)) {
+                faults.push_back("Group " + inQuotes(name) + ": " + fault);
+            }
+        }
+    }
     for (const std::string& name : resolved.costs->neverCheapest()) {
         faults.push_back("The action " + inQuotes(name) + " is never the cheapest. Change its costs, or remove it.");
     }

@@ -26,6 +26,13 @@ struct Sums {
         return nearlyEqual(meanScore(), eventRate()) ? 0 : std::abs(meanScore() - eventRate());
     }
 
+    /// The given share of the way to `other`.
+    [[nodiscard]] Sums blendedWith(const Sums& other, double share) const {
+        const auto mix = [&](double Sums::* part) { return std::lerp(this->*part, other.*part, share); };
+        return {mix(&Sums::rows), mix(&Sums::events), mix(&Sums::eventWeight), mix(&Sums::nonEventWeight),
+                mix(&Sums::scoreSum)};
+    }
+
     Sums& operator+=(const Sums& other) {
         rows += other.rows;
         events += other.events;

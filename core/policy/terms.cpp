@@ -43,7 +43,99 @@ void checkRule(const Rule& rule, std::size_t actions) {
     }
 }
 
+void checkCapacity(const Terms& terms) {
+    const auto& capacity = terms.capacity;
+    if (capacity.has_value() != (terms.rule.source == Source::Capacity)) {
+        throw InputError(capacity ? "With a capacity, the rule's source is capacity. Remove one or change the other."
+                                  : "The source capacity needs terms.capacity: an action, a limit and a batch_size.");
+    }
+    if (!capacity) {
+        return;
+    }
+    if (!terms.costs || std::ranges::count(terms.costs->actions, capacity->action, &Action::name) == 0) {
+        throw InputError("The capacity limits " + inQuotes(capacity->action) +
+                         ", which is not an action of the cost table.");
+    }
+    require(within(capacity->limit, 0, 1e15) && capacity->limit == std::trunc(capacity->limit), "The capacity's limit",
+            "a whole number", capacity->limit);
+    require(within(capacity->batchSize, 1, 1e15) && capacity->batchSize == std::trunc(capacity->batchSize),
+            "The batch's size", "a whole number from 1", capacity->batchSize);
+}
+
+void checkGroups(const Terms& terms, const PolicyGroups& groups) {
+    if (!terms.costs || groups.members.empty() || groups.members.size() > kMaxMembers || groups.column.empty()) {
+        throw InputError("Costs by group need a cost table, a column, and 1 to " +
+                         format::counted(kMaxMembers, "member") + ".");
+    }
+    for (const auto& [name, own] : partsOf(terms)) {
+        const std::vector<Action>& actions = own.costs.value().actions;
+        if (!std::ranges::equal(actions, terms.costs->actions, {}, &Action::name, &Action::name)) {
+            throw InputError("The group " + inQuotes(name) +
+                             " must have the actions of the cost table, by the same names and in the same order.");
+        }
+        if (!own.costs.value().corners().empty()) {
+            throw InputError("Costs by group cannot have ranges. Remove the ranges or the groups.");
+        }
+        own.check();
+    }
+}
+
 } // namespace
+
+Terms memberTerms(const Terms& terms, const std::string& name) {
+    const Member& member = terms.groups.value().members.at(name);
+    // Field by field, since copying every member for each of them would take quadratic time.
+    Terms own{terms.policy,
+              terms.scope,
+              terms.owners,
+              terms.attest,
+              terms.notes,
+              terms.bins,
+              member.heldBins.value_or(terms.heldBins),
+              terms.gates,
+              terms.costs,
+              terms.rule,
+              terms.capacity,
+              std::nullopt,
+              terms.auditShare,
+              terms.numeric};
+    own.costs.value().actions = member.actions.value_or(own.costs.value().actions);
+    own.rule.thresholds = member.thresholds.value_or(own.rule.thresholds);
+    return own;
+}
+
+std::vector<std::pair<std::string, Terms>> partsOf(const Terms& terms) {
+    if (!terms.groups) {
+        return {{"", terms}};
+    }
+    std::vector<std::pair<std::string, Terms>> parts;
+    for (const auto& member : terms.groups->members) {
+        parts.emplace_back(member.first, memberTerms(terms, member.first));
+    }
+    return parts;
+}
+
+std::size_t memberIndex(const Terms& terms, const std::string& name) {
+    const auto& members = terms.groups.value().members;
+    return std::distance(members.begin(), members.find(name));
+}
+
+Terms oneForAll(Terms terms) {
+    terms.groups.reset();
+    terms.capacity.reset();
+    terms.rule.source = terms.rule.source == Source::Capacity ? Source::CostModel : terms.rule.source;
+    return terms;
+}
+
+void Terms::setRule(Rule next) {
+    rule = std::move(next);
+    capacity = rule.source == Source::Capacity ? capacity : std::nullopt;
+    if (groups) {
+        for (auto& member : groups->members) {
+            member.second.thresholds.reset();
+        }
+    }
+}
 
 void Terms::check() const {
     require(within(numeric.resolution, 0x1p-52, 1e-6), "resolution", "from 2^-52 to 1e-6", numeric.resolution);
@@ -57,6 +149,11 @@ void Terms::check() const {
         costs->check();
     }
     checkRule(rule, costs ? costs->actions.size() : 2);
+    checkCapacity(*this);
+    if (groups) {
+        checkGroups(*this, *groups);
+    }
+    require(within(auditShare, 0, 1), "audit_share", "from 0 to 1", auditShare);
     const auto horizon = static_cast<double>(scope.horizonDays.value_or(0));
     require(within(horizon, 0, kMaxDays), "horizon_days", "from 0 to " + format::amount(kMaxDays), horizon);
     if (scope.window && scope.window->to < scope.window->from) {

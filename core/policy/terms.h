@@ -51,6 +51,7 @@ inline constexpr std::array<TermField, 4> kAttestations{{
     {"window", "Every row comes from the evaluation window", "", false},
 }};
 
+inline constexpr std::size_t kMaxMembers = 200;
 inline constexpr std::int64_t kMaxDays = 1'000'000;
 
 struct DateRange {
@@ -103,8 +104,9 @@ inline constexpr std::array<GateLimit, 7> kGateLimits{{
     {"max_age_days", "Oldest evidence, in days", &Gates::maxAgeDays, GateLimit::Range::Whole},
 }};
 
-enum class Source : std::uint8_t { CostModel, Empirical, Regulatory, Experiment, Override };
-inline constexpr Names<Source, 5> kSourceNames{{"cost-model", "empirical", "regulatory", "experiment", "override"}};
+enum class Source : std::uint8_t { CostModel, Empirical, Regulatory, Experiment, Override, Capacity };
+inline constexpr Names<Source, 6> kSourceNames{
+    {"cost-model", "empirical", "regulatory", "experiment", "override", "capacity"}};
 
 enum class Tie : std::uint8_t { Upper, Lower };
 inline constexpr Names<Tie, 2> kTieNames{{"upper", "lower"}};
@@ -116,7 +118,9 @@ struct Rule {
     std::string reason;
 
     /// Whether people chose the thresholds, rather than the costs or the cohort.
-    [[nodiscard]] bool isChosen() const { return source != Source::CostModel && source != Source::Empirical; }
+    [[nodiscard]] bool isChosen() const {
+        return source == Source::Regulatory || source == Source::Experiment || source == Source::Override;
+    }
     bool operator==(const Rule&) const = default;
 };
 
@@ -128,6 +132,29 @@ struct Numeric {
     double tieTolerance = 1e-12;
     BelowResolution belowResolution = BelowResolution::Hold;
     bool operator==(const Numeric&) const = default;
+};
+
+/// At most `limit` cases of a batch get `action`. The batch's usual size scales that to a cohort.
+struct Capacity {
+    std::string action;
+    double limit = 0;
+    double batchSize = 1;
+    bool operator==(const Capacity&) const = default;
+};
+
+/// What a group has of its own. It takes the rest from the terms.
+struct Member {
+    std::optional<std::vector<Action>> actions = {};
+    std::optional<std::set<std::size_t>> heldBins = {};
+    std::optional<std::vector<double>> thresholds = {};
+    bool operator==(const Member&) const = default;
+};
+
+/// Groups that are not members are held.
+struct PolicyGroups {
+    std::string column;
+    std::map<std::string, Member> members;
+    bool operator==(const PolicyGroups&) const = default;
 };
 
 /// Everything that people decide about a policy. Terms are *resolved* once their bins are a list of edges and their
@@ -143,11 +170,27 @@ struct Terms {
     Gates gates;
     std::optional<CostTable> costs;
     Rule rule;
+    std::optional<Capacity> capacity;
+    std::optional<PolicyGroups> groups;
+    /// The share of decisions whose outcome must be collected whatever the action.
+    double auditShare = 0;
     Numeric numeric;
+
+    /// Also drops what belonged to the old rule: the capacity, and the groups' own thresholds.
+    void setRule(Rule next);
 
     /// Throws InputError for a term out of range. Terms may be incomplete and still pass.
     void check() const;
     bool operator==(const Terms&) const = default;
 };
+
+/// One member's terms, without groups.
+Terms memberTerms(const Terms& terms, const std::string& name);
+/// Its place among the members, and so among a report's.
+std::size_t memberIndex(const Terms& terms, const std::string& name);
+/// Each member's name and terms or, without groups, the terms themselves under no name.
+std::vector<std::pair<std::string, Terms>> partsOf(const Terms& terms);
+/// Without groups and without a capacity.
+Terms oneForAll(Terms terms);
 
 } // namespace calibrant

@@ -71,24 +71,91 @@ Price readPrice(const JsonField& json) {
     return {json.at("if_event").number(), json.at("if_no_event").number()};
 }
 
-Json costsJson(const CostTable& costs) {
-    Json actions = Json::array();
-    for (const Action& action : costs.actions) {
-        actions.push_back(priceJson(action.price, {{"name", action.name}}));
+Json actionsJson(const std::vector<Action>& actions) {
+    Json list = Json::array();
+    for (const Action& action : actions) {
+        list.push_back(priceJson(action.price, {{"name", action.name}}));
+        for (const auto& [key, range] :
+             {std::pair("if_event_range", action.eventRange), {"if_no_event_range", action.noEventRange}}) {
+            if (range) {
+                list.back()[key] = intervalJson(*range);
+            }
+        }
     }
+    return list;
+}
+
+std::vector<Action> readActions(const JsonField& json) {
+    std::vector<Action> actions;
+    for (const JsonField& action : json.items()) {
+        action.allowOnly({"name", "if_event", "if_no_event", "if_event_range", "if_no_event_range"});
+        const auto rangeAt = [&](const char* key) {
+            return action.find(key) ? std::optional(action.at(key).interval()) : std::nullopt;
+        };
+        actions.push_back(
+            {action.at("name").text(), readPrice(action), rangeAt("if_event_range"), rangeAt("if_no_event_range")});
+    }
+    return actions;
+}
+
+std::set<std::size_t> readHeldBins(const JsonField& json) {
+    std::set<std::size_t> held;
+    for (const JsonField& index : json.items()) {
+        held.insert(static_cast<std::size_t>(index.whole()));
+    }
+    return held;
+}
+
+Json groupsJson(const PolicyGroups& groups) {
+    Json members = Json::object();
+    for (const auto& [name, member] : groups.members) {
+        members[name] = {{"actions", member.actions ? actionsJson(*member.actions) : Json()},
+                         {"held_bins", member.heldBins ? Json(*member.heldBins) : Json()},
+                         {"thresholds", member.thresholds ? figuresJson(*member.thresholds) : Json()}};
+    }
+    return {{"column", groups.column}, {"members", members}};
+}
+
+PolicyGroups readGroups(const JsonField& json) {
+    json.allowOnly({"column", "members"});
+    PolicyGroups groups{json.at("column").text(), {}};
+    for (const auto& [name, field] : json.at("members").members()) {
+        field.allowOnly({"actions", "held_bins", "thresholds"});
+        Member& member = groups.members[name];
+        if (const auto actions = field.find("actions")) {
+            member.actions = readActions(*actions);
+        }
+        if (const auto held = field.find("held_bins")) {
+            member.heldBins = readHeldBins(*held);
+        }
+        if (const auto thresholds = field.find("thresholds")) {
+            member.thresholds = thresholds->numbers();
+        }
+    }
+    return groups;
+}
+
+Json capacityJson(const Capacity& capacity) {
+    return {{"action", capacity.action},
+            {"limit", figureJson(capacity.limit)},
+            {"batch_size", figureJson(capacity.batchSize)}};
+}
+
+Capacity readCapacity(const JsonField& json) {
+    json.allowOnly({"action", "limit", "batch_size"});
+    return {json.at("action").text(), json.at("limit").number(), json.at("batch_size").number()};
+}
+
+Json costsJson(const CostTable& costs) {
     return {{"version", costs.version},
             {"unit", costs.unit},
-            {"actions", actions},
+            {"actions", actionsJson(costs.actions)},
             {"hold", costs.hold ? priceJson(*costs.hold) : Json()}};
 }
 
 CostTable readCosts(const JsonField& json) {
     json.allowOnly({"version", "unit", "actions", "hold"});
-    CostTable costs{json.textAt("version"), json.textAt("unit"), {}, {}};
-    for (const JsonField& action : json.at("actions").items()) {
-        action.allowOnly({"name", "if_event", "if_no_event"});
-        costs.actions.push_back({action.at("name").text(), readPrice(action)});
-    }
+    CostTable costs{json.textAt("version"), json.textAt("unit"), readActions(json.at("actions")), {}};
     if (const auto hold = json.find("hold")) {
         hold->allowOnly({"if_event", "if_no_event"});
         costs.hold = readPrice(*hold);
@@ -164,6 +231,9 @@ Json termsJson(const Terms& terms, TermsForm form) {
               {"gates", gates},
               {"costs", terms.costs ? costsJson(*terms.costs) : Json()},
               {"rule", ruleJson(terms.rule, form)},
+              {"capacity", terms.capacity ? capacityJson(*terms.capacity) : Json()},
+              {"groups", terms.groups ? groupsJson(*terms.groups) : Json()},
+              {"audit_share", figureJson(terms.auditShare)},
               {"numeric",
                {{"resolution", terms.numeric.resolution},
                 {"tie_tolerance", figureJson(terms.numeric.tieTolerance)},
@@ -175,8 +245,8 @@ Json termsJson(const Terms& terms, TermsForm form) {
 }
 
 Terms readTerms(const JsonField& field, TermsForm form) {
-    std::vector<std::string_view> keys{"policy",    "scope", "owners", "attest", "notes",  "bins",
-                                       "held_bins", "gates", "costs",  "rule",   "numeric"};
+    std::vector<std::string_view> keys{"policy", "scope", "owners", "attest",   "notes",  "bins",        "held_bins",
+                                       "gates",  "costs", "rule",   "capacity", "groups", "audit_share", "numeric"};
     if (form == TermsForm::Resolved) {
         keys.emplace_back("conventions");
         if (field.at("conventions").text() != kConventions) {
@@ -202,9 +272,7 @@ Terms readTerms(const JsonField& field, TermsForm form) {
         terms.bins = bins->value().is_array() ? BinScheme::ofEdges(bins->numbers()) : BinScheme::parse(bins->text());
     }
     if (const auto held = field.find("held_bins")) {
-        for (const JsonField& index : held->items()) {
-            terms.heldBins.insert(static_cast<std::size_t>(index.whole()));
-        }
+        terms.heldBins = readHeldBins(*held);
     }
     if (const auto gates = field.find("gates")) {
         terms.gates = readGates(*gates);
@@ -215,6 +283,15 @@ Terms readTerms(const JsonField& field, TermsForm form) {
     if (const auto rule = field.find("rule")) {
         terms.rule = readRule(*rule, form);
     }
+    if (const auto capacity = field.find("capacity")) {
+        terms.capacity = readCapacity(*capacity);
+        terms.rule.source =
+            terms.rule.source == Source::CostModel && form == TermsForm::Study ? Source::Capacity : terms.rule.source;
+    }
+    if (const auto groups = field.find("groups")) {
+        terms.groups = readGroups(*groups);
+    }
+    terms.auditShare = field.find("audit_share") ? field.at("audit_share").number() : 0;
     if (const auto numeric = field.find("numeric")) {
         terms.numeric = readNumeric(*numeric);
     }

@@ -45,8 +45,8 @@ Advice adviceOn(const Analysis& analysis) {
         return {ImproveModel,
                 "Improve the model: its probabilities are about right, but tell little more than the base rate does."};
     }
-    if (const auto& costs = analysis.terms.costs) {
-        const double saving = report.totalCost(*costs) - report.costOf(report.costModelRanges, *costs);
+    if (const auto& costs = analysis.terms.costs; costs && !analysis.terms.capacity) {
+        const double saving = report.totalCost(*costs) - report.costModelCost(*costs);
         if (saving > 0.01 * std::abs(report.totalCost(*costs))) {
             return {MoveThreshold,
                     "Move the threshold: the probabilities hold, and the cost model's threshold would save " +

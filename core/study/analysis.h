@@ -19,8 +19,12 @@ struct Analysis {
 /// Never touches the rows, so it answers within a frame at any size. Throws InputError for terms out of range.
 Analysis price(const Evidence& evidence, const Terms& terms, Instant now);
 
-/// One of the evidence's groups under the whole cohort's resolved terms.
-Analysis priceGroup(const Evidence& evidence, const Population& group, const Terms& resolved, Instant now);
+/// Some of the evidence's rows under the whole's terms. Where those have groups, a member has its own, and rows split
+/// any other way have the table for all.
+Analysis priceGroup(const Evidence& evidence, const Population& group, const Analysis& whole, Instant now);
+
+/// With no rows if the evidence has no such group.
+const Population& groupNamed(const Evidence& evidence, const std::string& name);
 
 /// Fills in what the cohort can tell and the terms leave open: the evaluation window, from its dates.
 Terms prefilled(Terms terms, const Evidence& evidence);

@@ -4,6 +4,9 @@
 #include "evidence/curves.h"
 #include "policy/report_json.h"
 #include "study/advice.h"
+#include "study/cost_questions.h"
+#include "study/noise.h"
+#include "study/sensitivity.h"
 
 #include <nlohmann/json.hpp>
 
@@ -31,7 +34,7 @@ Json rowsJson(const Items& items, const FiguresOf& figuresOf) {
 Json groupsJson(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole, Instant now) {
     Json list = Json::array();
     for (const Population& group : groups) {
-        const Analysis part = priceGroup(evidence, group, whole.terms, now);
+        const Analysis part = priceGroup(evidence, group, whole, now);
         list.push_back(partJson({{"name", group.name}, {"hidden_bias", hiddenBias(part, whole).has_value()}}, part));
     }
     return list;
@@ -55,6 +58,10 @@ Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant no
         // Nothing in a report depends on a file's name.
         json["calibrator"]["fitted_on"].erase("name");
     }
+    if (analysis.terms.groups) {
+        json["policy"]["saving_over_one_threshold"] = figureJson(savingOverOneThreshold(evidence, analysis));
+    }
+    json["remarks"] = remarksOnCosts(analysis);
     json["advice"] = {{"kind", kAdviceNames(advice.kind)}, {"message", advice.sentence}};
     return json;
 }
@@ -97,6 +104,44 @@ Json candidatesJson(const std::vector<Candidate>& candidates, const Terms& terms
         Json entry{{"method", candidate.method ? kMethodNames(*candidate.method) : "none"},
                    {"fault", candidate.evidence ? Json() : Json(candidate.fault)}};
         list.push_back(candidate.evidence ? partJson(entry, priceCandidate(candidate, terms, now)) : entry);
+    }
+    return list;
+}
+
+Json sensitivityJson(const Evidence& evidence, const Analysis& analysis, Progress& progress) {
+    const SamplingNoise noise = noiseOf(evidence, analysis, progress);
+    const auto sensitivity = sensitivityOf(evidence, analysis);
+    Json thresholds = Json::array();
+    std::ranges::transform(noise.bestThresholds, std::back_inserter(thresholds), intervalJson);
+    std::vector<double> hundredths;
+    for (int k = 1; k < 100; ++k) {
+        hundredths.push_back(k / 100.0);
+    }
+    return {{"cost_ratios_within_1_percent", sensitivity ? intervalJson(sensitivity->ratios) : Json()},
+            {"minimax_threshold", figureJson(sensitivity ? sensitivity->minimaxThreshold : kUndefined)},
+            {"minimax_avoidable_cost", figureJson(sensitivity ? sensitivity->minimaxAvoidable : kUndefined)},
+            {"total_cost_interval", intervalJson(noise.totalCost)},
+            {"min_threshold_intervals", thresholds},
+            {"cross_validated_cost", figureJson(noise.crossValidatedCost)},
+            {"miscalibration_cost", figureJson(noise.miscalibrationCost)},
+            {"net_benefit", rowsJson(decisionCurve(evidence.whole.tally, hundredths),
+                                     [](const NetBenefit& point) {
+                                         return std::vector{point.threshold, point.model, point.actingOnAll};
+                                     })},
+            {"event_rate", sensitivity ? rowsJson(eventRateCurve(evidence, analysis),
+                                                  [](const RateShift& point) {
+                                                      return std::vector{point.eventRate, point.costPerCase,
+                                                                         point.leastCostPerCase};
+                                                  })
+                                       : Json()}};
+}
+
+Json scenariosJson(const Evidence& evidence, const Study& study, Instant now) {
+    Json list = Json::array();
+    for (const Scenario& scenario : study.scenarios) {
+        const Json figures = partJson(Json::object(), price(evidence, withScenario(study.terms, scenario), now));
+        list.push_back(
+            {{"name", scenario.name}, {"policy", figures["policy"]}, {"qualification", figures["qualification"]}});
     }
     return list;
 }

@@ -15,4 +15,8 @@ Json comparisonJson(const Evidence& other, const Comparison& comparison);
 
 Json candidatesJson(const std::vector<Candidate>& candidates, const Terms& terms, Instant now);
 
+/// Sensitivity, net benefit, the event rate and sampling noise. The terms must have costs.
+Json sensitivityJson(const Evidence& evidence, const Analysis& analysis, Progress& progress);
+Json scenariosJson(const Evidence& evidence, const Study& study, Instant now);
+
 } // namespace calibrant

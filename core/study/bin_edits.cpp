@@ -1,12 +1,41 @@
 #include "study/bin_edits.h"
 
+#include <utility>
+
 namespace calibrant {
 namespace {
 
 Terms frozen(Terms terms, const Terms& resolved) {
     terms.bins = resolved.bins;
     terms.heldBins = resolved.heldBins;
+    if (terms.groups && resolved.groups) {
+        for (auto& [name, member] : terms.groups->members) {
+            member.heldBins = member.heldBins ? resolved.groups->members.at(name).heldBins : std::nullopt;
+        }
+    }
     return terms;
+}
+
+/// The terms' own, and those of each member that has some.
+std::vector<std::set<std::size_t>*> heldSetsOf(Terms& terms) {
+    std::vector<std::set<std::size_t>*> sets{&terms.heldBins};
+    if (terms.groups) {
+        for (auto& member : terms.groups->members) {
+            if (member.second.heldBins) {
+                sets.push_back(&*member.second.heldBins);
+            }
+        }
+    }
+    return sets;
+}
+
+/// All of them, or only one member's, which then has its own.
+std::vector<std::set<std::size_t>*> heldSetsOf(Terms& terms, const std::optional<std::string>& group) {
+    if (!group) {
+        return heldSetsOf(terms);
+    }
+    auto& own = terms.groups.value().members.at(*group).heldBins;
+    return {&own.emplace(std::set(own.value_or(terms.heldBins)))};
 }
 
 /// Both halves of a held bin stay held.
@@ -19,57 +48,77 @@ void addEdge(Terms& terms, double edge) {
     }
     const auto splitBin = static_cast<std::size_t>(after - edges.begin()) - (splitsOffTop ? 2 : 1);
     edges.insert(after, edge);
-    std::set<std::size_t> held;
-    for (const std::size_t bin : terms.heldBins) {
-        held.insert({bin > splitBin ? bin + 1 : bin, bin >= splitBin ? bin + 1 : bin});
-    }
     terms.bins = BinScheme::ofEdges(std::move(edges));
-    terms.heldBins = std::move(held);
+    for (std::set<std::size_t>* held : heldSetsOf(terms)) {
+        for (const std::size_t bin : std::exchange(*held, {})) {
+            held->insert({bin > splitBin ? bin + 1 : bin, bin >= splitBin ? bin + 1 : bin});
+        }
+    }
 }
 
 } // namespace
 
-Terms withScheme(Terms terms, BinScheme scheme) {
-    if (scheme != terms.bins) {
-        terms.bins = std::move(scheme);
-        terms.heldBins.clear();
+Terms withoutHolds(Terms terms) {
+    for (std::set<std::size_t>* held : heldSetsOf(terms)) {
+        held->clear();
     }
     return terms;
 }
 
-Terms withBinsHeld(Terms terms, const Terms& resolved, const std::vector<std::size_t>& bins, bool held) {
+Terms withScheme(Terms terms, BinScheme scheme) {
+    if (scheme != terms.bins) {
+        terms = withoutHolds(terms);
+        terms.bins = std::move(scheme);
+    }
+    return terms;
+}
+
+Terms withEdgesFixed(const Terms& terms, const Terms& resolved) {
+    return frozen(terms, resolved);
+}
+
+Terms withBinsHeld(Terms terms, const Terms& resolved, const std::vector<std::size_t>& bins, bool held,
+                   const std::optional<std::string>& group) {
     if (terms.bins.kind != BinScheme::Kind::Uniform) {
         terms = frozen(terms, resolved);
     }
-    for (const std::size_t bin : bins) {
-        terms.heldBins.erase(bin);
-        if (held) {
-            terms.heldBins.insert(bin);
+    for (std::set<std::size_t>* set : heldSetsOf(terms, group)) {
+        for (const std::size_t bin : bins) {
+            set->erase(bin);
+            if (held) {
+                set->insert(bin);
+            }
         }
     }
     return terms;
 }
 
-Terms withRangeHeld(Terms terms, const Terms& resolved, double from, double to) {
+Terms withRangeHeld(Terms terms, const Terms& resolved, double from, double to,
+                    const std::optional<std::string>& group) {
     terms = frozen(terms, resolved);
     addEdge(terms, from);
     addEdge(terms, to);
-    for (std::size_t bin = 0; bin < terms.bins.count; ++bin) {
-        if (terms.bins.edges[bin] >= from && terms.bins.edges[bin] < to) {
-            terms.heldBins.insert(bin);
+    for (std::set<std::size_t>* held : heldSetsOf(terms, group)) {
+        for (std::size_t bin = 0; bin < terms.bins.count; ++bin) {
+            if (terms.bins.edges[bin] >= from && terms.bins.edges[bin] < to) {
+                held->insert(bin);
+            }
         }
     }
     return terms;
 }
 
 Terms withBinsMerged(Terms terms, const Terms& resolved, std::size_t lowerBin) {
+    terms = frozen(terms, resolved);
     std::vector<double> edges = resolved.bins.edges;
     edges.erase(edges.begin() + static_cast<std::ptrdiff_t>(lowerBin) + 1);
     terms.bins = BinScheme::ofEdges(std::move(edges));
-    terms.heldBins.clear();
-    for (const std::size_t bin : resolved.heldBins) {
-        if (bin != lowerBin + 1 && (bin != lowerBin || resolved.heldBins.contains(bin + 1))) {
-            terms.heldBins.insert(bin > lowerBin ? bin - 1 : bin);
+    for (std::set<std::size_t>* held : heldSetsOf(terms)) {
+        const std::set<std::size_t> before = std::exchange(*held, {});
+        for (const std::size_t bin : before) {
+            if (bin != lowerBin + 1 && (bin != lowerBin || before.contains(bin + 1))) {
+                held->insert(bin > lowerBin ? bin - 1 : bin);
+            }
         }
     }
     return terms;

@@ -4,13 +4,19 @@
 
 namespace calibrant {
 
+Terms withoutHolds(Terms terms);
+
 /// Under another scheme the held bins' numbers would name other scores, so they are released.
 Terms withScheme(Terms terms, BinScheme scheme);
 
 /// Each of these freezes edges that would otherwise follow the cohort, as they stand in `resolved`.
-Terms withBinsHeld(Terms terms, const Terms& resolved, const std::vector<std::size_t>& bins, bool held);
+/// With a `group`, only that member holds the bins.
+Terms withEdgesFixed(const Terms& terms, const Terms& resolved);
+Terms withBinsHeld(Terms terms, const Terms& resolved, const std::vector<std::size_t>& bins, bool held,
+                   const std::optional<std::string>& group = {});
 /// Adds edges at `from` and `to`, and holds what lies between.
-Terms withRangeHeld(Terms terms, const Terms& resolved, double from, double to);
+Terms withRangeHeld(Terms terms, const Terms& resolved, double from, double to,
+                    const std::optional<std::string>& group = {});
 
 /// The merged bin is held only if both were.
 Terms withBinsMerged(Terms terms, const Terms& resolved, std::size_t lowerBin);

@@ -67,24 +67,6 @@ private:
     std::vector<std::array<double, 2>> outranked_;
 };
 
-/// The same case in another reading of the table.
-std::optional<std::pair<const RowChunk*, std::size_t>> twinOf(const RowChunk& chunk, std::size_t row,
-                                                              const Cohort& other) {
-    const std::uint32_t line = chunk.lines[row];
-    for (auto twin =
-             std::ranges::lower_bound(other.chunks, line, {}, [](const RowChunk& each) { return each.lines.back(); });
-         twin != other.chunks.end() && twin->lines.front() <= line; ++twin) {
-        const bool isInStep = row < twin->size() && twin->lines[row] == line && twin->counts.empty();
-        for (std::size_t at = isInStep ? row : std::ranges::lower_bound(twin->lines, line) - twin->lines.begin();
-             at < twin->size() && twin->lines[at] == line; ++at) {
-            if (twin->outcomes[at] == chunk.outcomes[row]) {
-                return std::pair(&*twin, at);
-            }
-        }
-    }
-    return std::nullopt;
-}
-
 /// Σ own², less 2 Σ own·twin's where there is a `paired` cohort.
 Variances squaredPulls(const Cohort& cohort, const Influence& own, const Cohort* paired, const Influence& twins,
                        Progress& progress) {
@@ -115,9 +97,10 @@ Comparison compare(const Evidence& current, const Analysis& analysis, const Evid
         throw InputError(
             "Raw scores are not probabilities, so there is nothing to lay over each other. Fit a calibrator first.");
     }
-    Comparison comparison{
-        price(other, analysis.terms, now), isSameTable(current.cohort->source, other.cohort->source), {}};
-    const Influence ours(current, analysis);
+    const Terms terms = oneForAll(analysis.terms);
+    Comparison comparison{price(other, terms, now), isSameTable(current.cohort->source, other.cohort->source), {}};
+    const Analysis own = price(current, terms, now);
+    const Influence ours(current, own);
     const Influence theirs(other, comparison.other);
     progress.report("Comparing", 0.3);
     Variances variances =

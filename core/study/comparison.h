@@ -21,7 +21,8 @@ struct Comparison {
     std::vector<Difference> differences;
 };
 
-/// Prices `other` under the same bins, costs and rule. Takes a pass over the rows, so it is for a worker.
+/// Prices `other` under the same bins, costs and rule, with one table for all groups and no capacity. Takes a pass over
+/// the rows, so it is for a worker.
 Comparison compare(const Evidence& current, const Analysis& analysis, const Evidence& other, Instant now,
                    Progress& progress);
 

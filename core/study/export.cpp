@@ -52,6 +52,19 @@ UntrustedContract UntrustedContract::load(const std::string& path) {
     }
 }
 
+Contract contractOf(const Evidence& evidence, const Analysis& analysis) {
+    Contract contract;
+    contract.terms = analysis.terms;
+    contract.cohortName = fileNameOf(evidence.cohort->source.path);
+    contract.cohortSha256 = evidence.cohort->fileSha256;
+    contract.reading = evidence.cohort->source.reading;
+    contract.calibrator = evidence.calibrator;
+    contract.evidenceId = evidence.id;
+    contract.skipped = evidence.skipped();
+    contract.report = analysis.report;
+    return contract;
+}
+
 Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now) {
     const Analysis analysis = price(evidence, terms, now);
     std::vector<std::string> obstacles;
@@ -74,16 +87,8 @@ Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOp
         throw Refusal("This study cannot be signed yet.\n- " + join(obstacles, "\n- "));
     }
 
-    Draft draft{{}, notices};
+    Draft draft{contractOf(evidence, analysis), notices};
     Contract& contract = draft.contract;
-    contract.terms = analysis.terms;
-    contract.cohortName = fileNameOf(evidence.cohort->source.path);
-    contract.cohortSha256 = evidence.cohort->fileSha256;
-    contract.reading = evidence.cohort->source.reading;
-    contract.calibrator = evidence.calibrator;
-    contract.evidenceId = evidence.id;
-    contract.skipped = evidence.skipped();
-    contract.report = analysis.report;
     setLifetime(draft, options.validDays, now);
     if (const auto& previous = options.previous) {
         contract.version = previous->contract.version + 1;
@@ -113,8 +118,8 @@ std::string writeContract(const Contract& contract, const PrivateKey& key, const
     Envelope envelope(contract.payload());
     envelope.sign(key);
     const std::string text = envelope.text();
-    if (const Verification check = verify(text, {key.publicKey()}, contract.notBefore); !check.valid()) {
-        throw Refusal("The contract would not verify, so it was not written. " + check.message);
+    if (const Verification check = verify(text, Trust::ofKey(key.publicKey()), contract.notBefore); !check.valid()) {
+        throw Refusal("The contract would not verify, so it was not written. " + check.message());
     }
     createFile(path, text);
     return envelope.contractId();

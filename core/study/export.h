@@ -30,6 +30,9 @@ struct Draft {
     std::vector<std::string> notices;
 };
 
+/// What a study would be as a contract, signable or not, but for its version and dates.
+Contract contractOf(const Evidence& evidence, const Analysis& analysis);
+
 /// Throws a Refusal that lists all that stands in the way of signing.
 Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now);
 

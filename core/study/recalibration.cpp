@@ -1,4 +1,5 @@
 #include "study/recalibration.h"
+#include "study/bin_edits.h"
 
 namespace calibrant {
 
@@ -17,7 +18,7 @@ std::vector<Candidate> tryCalibrators(const CohortPtr& cohort, const CalibratorP
 }
 
 Terms termsForCalibrator(Terms terms, const std::optional<Calibrator>& next) {
-    terms.heldBins.clear();
+    terms = withoutHolds(terms);
     if (terms.bins.kind == BinScheme::Kind::Edges) {
         terms.bins = BinScheme::parse("auto");
     }

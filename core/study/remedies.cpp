@@ -41,7 +41,7 @@ private:
 
     void holdBins() {
         change(failure_.bins.size() == 1 ? "Hold scores in this bin" : "Hold these bins").terms =
-            withBinsHeld(study_.terms, analysis_.terms, failure_.bins, true);
+            withBinsHeld(study_.terms, analysis_.terms, failure_.bins, true, failure_.group);
     }
 
     void autoBins() {
@@ -56,15 +56,19 @@ private:
             autoBins();
             return;
         }
-        const std::vector<double>& cuts = analysis_.terms.rule.thresholds;
+        const std::vector<double> cuts =
+            (failure_.group ? memberTerms(analysis_.terms, *failure_.group) : analysis_.terms).rule.thresholds;
         const std::size_t action = *failure_.action;
         change("Hold that side").terms =
             withRangeHeld(study_.terms, analysis_.terms, action == 0 ? 0 : cuts[action - 1],
-                          action == cuts.size() ? kInfinity : cuts[action]);
+                          action == cuts.size() ? kInfinity : cuts[action], failure_.group);
     }
 
     void gap() {
-        if (analysis_.report.bins[failure_.bins[0]].status == BinStatus::Inconclusive) {
+        const Report& report = failure_.group
+                                   ? analysis_.report.members.at(memberIndex(analysis_.terms, *failure_.group))
+                                   : analysis_.report;
+        if (report.bins[failure_.bins[0]].status == BinStatus::Inconclusive) {
             autoBins();
         } else {
             recalibrate();
@@ -73,8 +77,8 @@ private:
     }
 
     void coverage() {
-        if (!study_.terms.heldBins.empty()) {
-            change("Release the held bins").terms.heldBins.clear();
+        if (const Terms released = withoutHolds(study_.terms); released != study_.terms) {
+            change("Release the held bins").terms = released;
         }
         autoBins();
     }

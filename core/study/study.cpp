@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <utility>
 
 namespace calibrant {
 namespace {
@@ -54,7 +55,42 @@ CalibratorPlan readPlan(const JsonField& json, const Reading& own, const std::st
     return plan;
 }
 
+Json scenarioJson(const Scenario& scenario) {
+    const Json terms = termsJson(withScenario({}, scenario), TermsForm::Study);
+    return {
+        {"name", scenario.name}, {"costs", terms["costs"]}, {"rule", terms["rule"]}, {"capacity", terms["capacity"]}};
+}
+
+Scenario readScenario(const JsonField& json) {
+    json.allowOnly({"name", "costs", "rule", "capacity"});
+    Json rest{{"costs", json.at("costs").value()}};
+    rest.update(json.value());
+    rest.erase("name");
+    const Terms terms = readTerms(JsonField(rest, json.path()), TermsForm::Study);
+    return {json.at("name").text(), terms.costs.value(), terms.rule, terms.capacity};
+}
+
+/// The terms' groups are the cohort's, and their names are compared as the cohort's are.
+void adoptGroups(Study& study, PolicyGroups& groups) {
+    if (study.cohort.reading.by.empty()) {
+        study.cohort.reading.by = groups.column;
+    }
+    for (auto& [name, member] : std::exchange(groups.members, {})) {
+        if (!groups.members.emplace(normalizedName(name), std::move(member)).second) {
+            throw InputError("The group " + inQuotes(name) + " is listed twice.");
+        }
+    }
+}
+
 } // namespace
+
+Terms withScenario(Terms terms, const Scenario& scenario) {
+    terms.costs = scenario.costs;
+    terms.rule = scenario.rule;
+    terms.capacity = scenario.capacity;
+    terms.groups.reset();
+    return terms;
+}
 
 void CalibratorPlan::check() const {
     if (!(fitShare > 0 && fitShare < 1)) {
@@ -63,10 +99,13 @@ void CalibratorPlan::check() const {
 }
 
 std::string studyText(const Study& study, const std::string& path) {
+    Json scenarios = Json::array();
+    std::ranges::transform(study.scenarios, std::back_inserter(scenarios), scenarioJson);
     return prettyJson({{"format", kFormat},
                        {"cohort", sourceJson(study.cohort, path)},
                        {"calibrator", study.calibrator ? planJson(*study.calibrator, path) : Json()},
-                       {"terms", termsJson(study.terms, TermsForm::Study)}});
+                       {"terms", termsJson(study.terms, TermsForm::Study)},
+                       {"scenarios", scenarios}});
 }
 
 Study parseStudy(std::string_view text, const std::string& path) {
@@ -77,11 +116,20 @@ Study parseStudy(std::string_view text, const std::string& path) {
             throw InputError(std::string("This is not a study that this program knows: its format must be ") + kFormat +
                              ".");
         }
-        root.allowOnly({"format", "cohort", "calibrator", "terms"});
+        root.allowOnly({"format", "cohort", "calibrator", "terms", "scenarios"});
         const auto terms = root.find("terms");
         Study study{readSource(root.at("cohort"), path), terms ? readTerms(*terms, TermsForm::Study) : Terms{}};
         if (const auto plan = root.find("calibrator")) {
             study.calibrator = readPlan(*plan, study.cohort.reading, path);
+        }
+        if (const auto scenarios = root.find("scenarios")) {
+            if (scenarios->items().size() > kMaxScenarios) {
+                scenarios->mustBe("at most " + std::to_string(kMaxScenarios));
+            }
+            std::ranges::transform(scenarios->items(), std::back_inserter(study.scenarios), readScenario);
+        }
+        if (study.terms.groups) {
+            adoptGroups(study, *study.terms.groups);
         }
         return study;
     } catch (const InputError& error) {

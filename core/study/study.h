@@ -17,11 +17,22 @@ struct CalibratorPlan {
     bool operator==(const CalibratorPlan&) const = default;
 };
 
+/// A cost table and a rule that are kept for comparison.
+struct Scenario {
+    std::string name;
+    CostTable costs;
+    Rule rule;
+    std::optional<Capacity> capacity;
+    bool operator==(const Scenario&) const = default;
+};
+inline constexpr std::size_t kMaxScenarios = 12;
+
 /// What the window saves and the command line reads.
 struct Study {
     CohortSource cohort;
     Terms terms;
     std::optional<CalibratorPlan> calibrator = {};
+    std::vector<Scenario> scenarios = {};
     bool operator==(const Study&) const = default;
 };
 
@@ -29,5 +40,8 @@ struct Study {
 std::string studyText(const Study& study, const std::string& path);
 Study parseStudy(std::string_view text, const std::string& path);
 Study loadStudy(const std::string& path);
+
+/// A scenario has one table for all groups.
+Terms withScenario(Terms terms, const Scenario& scenario);
 
 } // namespace calibrant

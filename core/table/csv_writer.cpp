@@ -12,27 +12,37 @@ bool looksLikeFormula(std::string_view cell) {
            std::string_view("=+-@\t\r\n").find(cell[start]) != std::string_view::npos;
 }
 
-} // namespace
-
-void CsvWriter::plain(std::string_view cell) {
-    if (std::exchange(isRowStarted_, true)) {
-        out_ += separator_;
-    }
+void appendQuoted(std::string& out, std::string_view cell, char separator) {
     // Semicolons and tabs are quoted too, since a spreadsheet may take either for the separator.
     if (std::ranges::none_of(
-            cell, [this](char c) { return c == separator_ || c == '"' || c == ';' || (c >= '\t' && c <= '\r'); })) {
-        out_ += cell;
+            cell, [=](char c) { return c == separator || c == '"' || c == ';' || (c >= '\t' && c <= '\r'); })) {
+        out += cell;
         return;
     }
-    out_ += '"';
+    out += '"';
     for (const char c : cell) {
-        out_.append(c == '"' ? 2 : 1, c);
+        out.append(c == '"' ? 2 : 1, c);
     }
-    out_ += '"';
+    out += '"';
+}
+
+} // namespace
+
+void appendCsvText(std::string& out, std::string_view cell, char separator) {
+    looksLikeFormula(cell) ? appendQuoted(out, '\'' + std::string(cell), separator)
+                           : appendQuoted(out, cell, separator);
+}
+
+std::string& CsvWriter::nextCell() {
+    return std::exchange(isRowStarted_, true) ? out_ += separator_ : out_;
+}
+
+void CsvWriter::plain(std::string_view cell) {
+    appendQuoted(nextCell(), cell, separator_);
 }
 
 void CsvWriter::text(std::string_view cell) {
-    looksLikeFormula(cell) ? plain('\'' + std::string(cell)) : plain(cell);
+    appendCsvText(nextCell(), cell, separator_);
 }
 
 void CsvWriter::endRow() {

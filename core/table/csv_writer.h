@@ -20,10 +20,15 @@ public:
     std::string take() { return std::exchange(out_, {}); }
 
 private:
+    std::string& nextCell();
+
     char separator_;
     bool isRowStarted_ = false;
     std::string out_;
 };
+
+/// One cell, as CsvWriter::text() writes it.
+void appendCsvText(std::string& out, std::string_view cell, char separator);
 
 /// Undoes the apostrophe that CsvWriter::text() adds.
 std::string_view withoutFormulaGuard(std::string_view cell);

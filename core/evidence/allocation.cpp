@@ -1,0 +1,105 @@
+#include "evidence/allocation.h"
+
+#include "policy/decision.h"
+
+#include <bit>
+
+namespace calibrant {
+namespace {
+
+class Claims {
+public:
+    explicit Claims(const Claimant& claimant)
+        : partition_(claimant.partition), tally_(claimant.partition.tally()), terms_(claimant.terms),
+          rationer_(terms_) {
+        const Decider decider(terms_);
+        const std::size_t action = rationer_.limitedAction();
+        range_ = {tally_.firstWhere([&](double p) { return decider.actionFor(p) >= action; }),
+                  tally_.firstWhere([&](double p) { return decider.actionFor(p) > action; })};
+        // Ties lie at the range's two ends, and save nothing.
+        claimed_ = range_;
+        while (claimed_.begin < claimed_.end && decider.isTie(tally_.score(claimed_.begin))) {
+            claimed_.begin = tally_.firstAbove(tally_.score(claimed_.begin));
+        }
+        while (claimed_.begin < claimed_.end && decider.isTie(tally_.score(claimed_.end - 1))) {
+            claimed_.end = tally_.firstAtLeast(tally_.score(claimed_.end - 1));
+        }
+    }
+
+    [[nodiscard]] Span savingMoreThan(double bar) const {
+        const std::size_t begin = std::clamp(
+            tally_.firstWhere([&](double p) { return rationer_.risingSaving(p) > bar; }), claimed_.begin, claimed_.end);
+        return {begin, std::clamp(tally_.firstWhere([&](double p) { return rationer_.fallingSaving(p) <= bar; }), begin,
+                                  claimed_.end)};
+    }
+    [[nodiscard]] double weightOver(double bar) const { return partition_.decided(savingMoreThan(bar)).weight(); }
+
+    /// All who save more than `bar` get the action, and `share` of those who save more than `lowerBar` only.
+    [[nodiscard]] Allocation allocation(double bar, double lowerBar, double share) const {
+        const std::vector<Sums> sure = withAction(savingMoreThan(bar));
+        const std::vector<Sums> marginal = withAction(savingMoreThan(lowerBar));
+        Allocation result{sure, bar, share};
+        for (std::size_t i = 0; i < sure.size(); ++i) {
+            result.actions[i] = sure[i].blendedWith(marginal[i], share);
+        }
+        const Span granted = savingMoreThan(share > 0 ? lowerBar : bar);
+        result.cutoff = granted.begin < granted.end ? tally_.score(granted.begin) : kInfinity;
+        result.turnedAway = partition_.decided(savingMoreThan(0)).rows - result.actions[rationer_.limitedAction()].rows;
+        return result;
+    }
+
+private:
+    [[nodiscard]] std::vector<Sums> withAction(Span granted) const {
+        std::vector<Sums> actions = partition_.byAction(terms_);
+        actions[rationer_.limitedAction()] = partition_.decided(granted);
+        for (std::size_t other = 0; other < actions.size(); ++other) {
+            const Span own{tally_.firstWhere([&](double p) { return rationer_.nextBest(p) >= other; }),
+                           tally_.firstWhere([&](double p) { return rationer_.nextBest(p) > other; })};
+            for (const Span denied : {Span{range_.begin, granted.begin}, Span{granted.end, range_.end}}) {
+                actions[other] +=
+                    partition_.decided({std::max(denied.begin, own.begin), std::min(denied.end, own.end)});
+            }
+        }
+        return actions;
+    }
+
+    const Partition& partition_;
+    const Tally& tally_;
+    const Terms& terms_;
+    Rationer rationer_;
+    Span range_;
+    Span claimed_;
+};
+
+} // namespace
+
+std::vector<Allocation> allocate(const std::vector<Claimant>& claimants, const Capacity& capacity, double weight) {
+    const std::vector<Claims> all(claimants.begin(), claimants.end());
+    const double slots = capacity.limit * weight / capacity.batchSize;
+    const auto wanted = [&](double bar) {
+        double total = 0;
+        std::ranges::for_each(all, [&](const Claims& claims) { total += claims.weightOver(bar); });
+        return total;
+    };
+    // The least bar that leaves enough slots, by halving over the bits of positive doubles, which are in order.
+    std::uint64_t tooLow = 0;
+    std::uint64_t enough = exceeds(wanted(0), slots) ? std::bit_cast<std::uint64_t>(1e101) : 0;
+    while (enough > tooLow + 1) {
+        const std::uint64_t middle = tooLow + (enough - tooLow) / 2;
+        (exceeds(wanted(std::bit_cast<double>(middle)), slots) ? tooLow : enough) = middle;
+    }
+    const auto bar = std::bit_cast<double>(enough);
+    const auto lowerBar = std::bit_cast<double>(tooLow);
+    const double share =
+        enough > 0 && exceeds(slots, wanted(bar)) ? (slots - wanted(bar)) / (wanted(lowerBar) - wanted(bar)) : 0;
+    std::vector<Allocation> allocations;
+    std::ranges::transform(all, std::back_inserter(allocations),
+                           [&](const Claims& claims) { return claims.allocation(bar, lowerBar, share); });
+    return allocations;
+}
+
+Allocation allocateAt(const Claimant& claimant, const Allocation& whole) {
+    return Claims(claimant).allocation(whole.slotValue, std::nextafter(whole.slotValue, 0), whole.marginalShare);
+}
+
+} // namespace calibrant
