@@ -8,5 +8,5 @@ target_include_directories(calibrant_ui PUBLIC .)
 target_compile_definitions(calibrant_ui PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(calibrant_ui PUBLIC calibrant_core Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 
-file(GLOB_RECURSE resource_files CONFIGURE_DEPENDS ../resources/icons/* ../resources/examples/* ../resources/*.qss)
+file(GLOB_RECURSE resource_files CONFIGURE_DEPENDS ../resources/icons/* ../resources/examples/lab.* ../resources/*.qss)
 qt_add_resources(calibrant_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resource_files})

@@ -12,31 +12,20 @@
 namespace calibrant {
 namespace {
 
-struct Explanation {
-    const char* check;
-    const char* needs = "a calibrator";
-};
-
-/// In the order of Gate.
-constexpr std::array<Explanation, 12> kExplanations{{
-    {"Every bin and action has enough rows"},
-    {"Few rows and events are held"},
-    {"There are enough events and non-events"},
-    {"Each bin's forecast is near its event rate"},
-    {"No range of scores is biased"},
-    {"The model beats the base rate"},
-    {"No case or entity counts twice", "an id column"},
-    {"No probability is too small to compute with"},
-    {"All rows are inside the evaluation window", "dates"},
-    {"All outcomes are final", "dates, horizon"},
-    {"The evidence is recent", "dates, horizon"},
-    {"The calibrator was fitted on other rows", "a calibrator"},
-}};
+const char* inputOf(Gate gate) {
+    switch (gate) {
+    case Gate::Unique: return "an id column";
+    case Gate::Window: return "dates";
+    case Gate::Mature:
+    case Gate::Fresh: return "dates, horizon";
+    default: return "a calibrator";
+    }
+}
 
 class GateTable final : public DocumentView {
 public:
     explicit GateTable(StudyDocument& document) : DocumentView(document), table_(new TextTable("Checks")) {
-        table_->fixHeight(kExplanations.size());
+        table_->fixHeight(kGateTitles.size());
         table_->setSelectionMode(QAbstractItemView::NoSelection);
         setLayout(column({table_, Stretch{}}));
     }
@@ -45,15 +34,15 @@ private:
     void refresh() override {
         const Qualification& qualification = analysis().qualification;
         TableRows rows;
-        for (const Explanation& explanation : kExplanations) {
+        for (const std::string_view title : kGateTitles) {
             const auto gate = static_cast<Gate>(rows.size());
-            Cell check(explanation.check);
+            Cell check(qs(title));
             check.tip = "Gate: " + qs(kGateNames(gate));
             Cell result("✓ Passed", Tone::Good);
             if (std::ranges::count(qualification.failures, gate, &Failure::gate) > 0) {
                 result = {"✗ Failed", Tone::Bad, true};
             } else if (qualification.isUnchecked(gate)) {
-                result = {QString("Unchecked: needs ") + explanation.needs, Tone::Muted};
+                result = {QString("Unchecked: needs ") + inputOf(gate), Tone::Muted};
             }
             rows.push_back({check, result});
         }

@@ -38,7 +38,7 @@ constexpr std::array<StepText, 5> kSteps{{
 
 } // namespace
 
-ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document)
+ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document, const QString& latestVersion)
     : QDialog(parent), document_(document), title_(heading({}, 1.25)), lead_(paragraph({}, Tone::Muted)),
       pages_(new QStackedLayout), scope_(new TermFields), previous_(new ElidedLabel), owners_(new TermFields),
       keyForm_(new KeyForm), summary_(new SummaryView("What will be signed")),
@@ -75,6 +75,9 @@ ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document)
         next_->setDisabled(running);
         back_->setDisabled(running);
     });
+    if (!latestVersion.isEmpty()) {
+        choosePrevious(latestVersion);
+    }
     goTo(isBlocked() ? Step::Blocked : Step::Scope);
 }
 
@@ -82,13 +85,19 @@ QWidget* ExportDialog::scopePage() {
     scope_->addScope();
     scope_->addHeading("Costs and actions");
     scope_->addCostTerms();
-    previous_->setText("None. This will be version 1.");
+    const auto forget = [this] {
+        options_.previous.reset();
+        previous_->setText("None. This will be version 1.");
+    };
+    forget();
     QPushButton* choose = button("Choose…", [this] {
         chooseFile(this, "The contract that this one follows", "Contracts (*.json)", preferences::lastFolder(),
                    [this](const QString& path) { choosePrevious(path); });
     });
     choose->setAccessibleName("Choose the earlier version");
-    return scrolling(column({scope_, 6, row({heading("Earlier version"), Grow{previous_}, choose}, 12), Stretch{}}));
+    return scrolling(column(
+        {scope_, 6, row({heading("Earlier version"), Grow{previous_}, link("Start at version 1", forget), choose}, 12),
+         Stretch{}}));
 }
 
 QWidget* ExportDialog::ownersPage() {
@@ -297,7 +306,7 @@ void ExportDialog::sign() {
                 writeContract(draft_->contract, *key_, path.toStdString());
                 preferences::rememberSigning(draft_->contract.terms);
                 accept();
-                Q_EMIT exported(path, keyForm_->keyPath());
+                Q_EMIT exported(path, keyForm_->keyPath(), key_->publicKey());
             } catch (const std::runtime_error& error) {
                 fail(error.what());
             }

@@ -21,11 +21,11 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(QWidget* parent, StudyDocument& document);
+    ExportDialog(QWidget* parent, StudyDocument& document, const QString& latestVersion);
     void reject() override;
 
 Q_SIGNALS:
-    void exported(const QString& path, const QString& keyPath);
+    void exported(const QString& path, const QString& keyPath, const calibrant::PublicKey& key);
 
 private:
     /// Blocked stands in for whichever step is next while the study cannot be signed.

@@ -31,7 +31,7 @@ Secret takeSecret(QLineEdit* box) {
 
 } // namespace
 
-KeyForm::KeyForm()
+KeyForm::KeyForm(bool preferNew)
     : existing_(new QRadioButton("Use a key that I have")), fresh_(new QRadioButton("Make a new key")),
       path_(textBox("Key file", "e.g. owner.key")), passphrase_(textBox("Passphrase")),
       againCaption_(label("Passphrase again")), again_(textBox("Passphrase again")),
@@ -42,8 +42,8 @@ KeyForm::KeyForm()
     form->addRow(label("Key file"), row({Grow{path_}, button("Browse…", [this] { browse(); })}));
     form->addRow(label("Passphrase"), passphrase_);
     form->addRow(againCaption_, again_);
-    setLayout(column({existing_, fresh_, 6, form, advice_}, 8));
-    (QFileInfo::exists(preferences::lastKeyPath()) ? existing_ : fresh_)->setChecked(true);
+    setLayout(column({row({existing_, fresh_, Stretch{}}, 20), form, advice_}, 8));
+    (!preferNew && QFileInfo::exists(preferences::lastKeyPath()) ? existing_ : fresh_)->setChecked(true);
     connect(fresh_, &QRadioButton::toggled, this, &KeyForm::refresh);
     refresh();
 }
@@ -55,7 +55,8 @@ QString KeyForm::keyPath() const {
 
 void KeyForm::refresh() {
     const bool isNew = fresh_->isChecked();
-    path_->setText(isNew ? unusedPath(keyFolder(), "my", ".key") : preferences::lastKeyPath());
+    path_->setText(isNew ? unusedPath(keyFolder(), qEnvironmentVariable("USER", "owner"), ".key")
+                         : preferences::lastKeyPath());
     againCaption_->setVisible(isNew);
     again_->setVisible(isNew);
     advice_->setText(isNew ? "The key stays on this computer, locked by the passphrase, which cannot be recovered. "
@@ -100,7 +101,7 @@ void KeyForm::obtain(Job& job, const std::function<void(const PrivateKey&)>& onR
         },
         [this, path, onReady](const PrivateKey& key) {
             preferences::rememberKey(path);
-            preferences::trustKey("your key " + QFileInfo(path).fileName(), key.publicKey());
+
             existing_->setChecked(true);
             onReady(key);
         },

@@ -14,10 +14,9 @@ namespace calibrant {
 /// Picks a private key or makes a new one.
 class KeyForm : public QWidget {
 public:
-    KeyForm();
+    explicit KeyForm(bool preferNew = false);
 
-    /// Unlocks or makes the key on a worker, since the passphrase is slow by design. A key that is ready is trusted
-    /// from then on, as the user's own.
+    /// Unlocks or makes the key on a worker, since the passphrase is slow by design.
     void obtain(Job& job, const std::function<void(const PrivateKey&)>& onReady, const Job::Failed& failed);
     [[nodiscard]] QString keyPath() const;
 

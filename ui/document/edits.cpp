@@ -1,8 +1,26 @@
 #include "document/edits.h"
 
+#include "policy/decision.h"
 #include "study/bin_edits.h"
 
 namespace calibrant {
+
+Terms shownTerms(const Analysis& analysis) {
+    Terms terms = oneForAll(analysis.terms);
+    terms.rule.source = analysis.terms.rule.source;
+    const auto& allocation = analysis.report.allocation;
+    if (analysis.terms.groups) {
+        terms.rule.thresholds.clear();
+    } else if (allocation && allocation->turnedAway > 0) {
+        const std::size_t action = Rationer(analysis.terms).limitedAction();
+        if (action > 0) {
+            terms.rule.thresholds[action - 1] = action < terms.rule.thresholds.size()
+                                                    ? std::min(allocation->cutoff, terms.rule.thresholds[action])
+                                                    : allocation->cutoff;
+        }
+    }
+    return terms;
+}
 
 void moveThreshold(StudyDocument& document, std::size_t index, double value) {
     std::vector<double> thresholds = document.analysis().terms.rule.thresholds;
@@ -16,14 +34,14 @@ void moveThreshold(StudyDocument& document, std::size_t index, double value) {
     }
     thresholds[index] = value;
     document.edit("move the threshold", [&](Terms& terms) {
-        terms.rule.source = terms.rule.isChosen() ? terms.rule.source : Source::Override;
-        terms.rule.thresholds = thresholds;
+        terms.setRule({terms.rule.isChosen() ? terms.rule.source : Source::Override, terms.rule.tie, thresholds,
+                       terms.rule.reason});
     });
 }
 
 void followSource(StudyDocument& document, Source source) {
     document.edit(source == Source::CostModel ? "use the cost model's threshold" : "use the cohort minimum",
-                  [&](Terms& terms) { terms.rule = {source, terms.rule.tie, {}, {}}; });
+                  [&](Terms& terms) { terms.setRule({source, terms.rule.tie, {}, {}}); });
 }
 
 void moveEdge(StudyDocument& document, std::size_t edge, double value) {

@@ -4,6 +4,10 @@
 
 namespace calibrant {
 
+/// The terms with the thresholds that plots and sliders show: a capacity's cut-off where it binds, and none where each
+/// group has its own.
+Terms shownTerms(const Analysis& analysis);
+
 /// Sets one threshold by hand, no further than its neighbours.
 void moveThreshold(StudyDocument& document, std::size_t index, double value);
 

@@ -13,19 +13,16 @@ namespace {
 
 constexpr qsizetype kRecentFiles = 8;
 
-void setTrusted(const PublicKey& key, const std::optional<QString>& name) {
-    QVariantMap names = QSettings().value("trustedKeys").toMap();
-    names.remove(qs(key.pem()));
-    if (name) {
-        names.insert(qs(key.pem()), *name);
-    }
-    QSettings().setValue("trustedKeys", names);
-}
-
 } // namespace
 
 QStringList recentFiles() {
     return QSettings().value("recentFiles").toStringList();
+}
+
+std::vector<std::string> recentPaths() {
+    std::vector<std::string> paths;
+    std::ranges::transform(recentFiles(), std::back_inserter(paths), &QString::toStdString);
+    return paths;
 }
 
 void addRecentFile(const QString& path) {
@@ -71,27 +68,6 @@ void rememberSigning(const Terms& terms) {
 
 void rememberKey(const QString& path) {
     QSettings().setValue("lastKeyPath", path);
-}
-
-std::vector<TrustedKey> trustedKeys() {
-    const QVariantMap names = QSettings().value("trustedKeys").toMap();
-    std::vector<TrustedKey> keys;
-    for (auto entry = names.begin(); entry != names.end(); ++entry) {
-        try {
-            keys.push_back({entry.value().toString(), PublicKey::fromPem(entry.key().toStdString())});
-        } catch (const InputError& error) {
-            qWarning("A remembered key is damaged, and is not trusted: %s", error.what());
-        }
-    }
-    return keys;
-}
-
-void trustKey(const QString& name, const PublicKey& key) {
-    setTrusted(key, name);
-}
-
-void distrustKey(const PublicKey& key) {
-    setTrusted(key, std::nullopt);
 }
 
 } // namespace calibrant::preferences

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "contract/keys.h"
 #include "policy/terms.h"
 
 #include <QStringList>
@@ -9,6 +8,7 @@
 namespace calibrant::preferences {
 
 QStringList recentFiles();
+std::vector<std::string> recentPaths();
 void addRecentFile(const QString& path);
 
 /// Where file dialogs start.
@@ -23,15 +23,5 @@ Terms lastSignedTerms();
 void rememberSigning(const Terms& terms);
 QString lastKeyPath();
 void rememberKey(const QString& path);
-
-struct TrustedKey {
-    QString name;
-    PublicKey key;
-};
-
-/// The keys that this user has signed with or has chosen to trust. Trust never comes from a contract.
-std::vector<TrustedKey> trustedKeys();
-void trustKey(const QString& name, const PublicKey& key);
-void distrustKey(const PublicKey& key);
 
 } // namespace calibrant::preferences

@@ -9,7 +9,7 @@ namespace calibrant {
 
 class Breakdowns;
 
-enum class Place : std::uint8_t { Bins, Recalibration, Groups, Columns, AnotherCohort };
+enum class Place : std::uint8_t { Bins, Recalibration, Groups, Costs, Columns, AnotherCohort };
 
 using EvidencePtr = std::shared_ptr<const Evidence>;
 
@@ -74,6 +74,8 @@ Q_SIGNALS:
     void changed();
     void selectionChanged();
     void refused(const QString& message);
+    /// Something was written, and this says where.
+    void finished(const QString& message);
     /// Views never call each other; the shell takes the user there.
     void placeRequested(calibrant::Place place);
 

@@ -86,10 +86,11 @@ void CalibrationPage::drawCurves() {
 void CalibrationPage::markThresholds() {
     const Tally& tally = document().evidence()->whole.tally;
     const Sums& all = tally.total();
-    const Decider decider(analysis().terms);
+    const Terms shown = shownTerms(analysis());
+    const Decider decider(shown);
     std::vector<Dot> onRoc;
     std::vector<Dot> onPrecision;
-    const std::vector<Guide> guides = charts::thresholdGuides(analysis().terms);
+    const std::vector<Guide> guides = charts::thresholdGuides(shown);
     for (std::size_t i = 0; i < guides.size(); ++i) {
         const Sums above =
             tally.sum({tally.firstWhere([&](double score) { return decider.actionFor(score) > i; }), tally.size()});

@@ -3,13 +3,15 @@
 #include "base/format.h"
 #include "dialogs/import_dialog.h"
 #include "document/preferences.h"
-#include "evidence/partition.h"
+
+#include "document/edits.h"
 #include "panels/notices.h"
 #include "panels/plot_card.h"
 #include "panels/prompts.h"
 #include "panels/text_table.h"
 #include "panels/widgets.h"
 #include "plots/charts.h"
+#include "plots/cost_charts.h"
 
 #include <QComboBox>
 
@@ -26,21 +28,6 @@ Cell readingOf(const Difference& difference) {
     }
     return (interval.high < 0) == difference.lowerIsBetter ? Cell("✓ The other is better", Tone::Good)
                                                            : Cell("✗ The other is worse", Tone::Bad);
-}
-
-/// With the first and the last action on either side of one threshold.
-Series costPerCase(Series series, const Evidence& evidence, const Analysis& analysis, const CostTable& costs,
-                   const Axis& axis) {
-    const Report& report = analysis.report;
-    const std::vector<CurveStep> steps = curveSteps(Partition(evidence.whole, analysis.terms), axis.grid(200));
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        const double cost = (costs.holdPrice().of(report.held) + costs.actions.front().price.of(steps[i].below) +
-                             costs.actions.back().price.of(steps[i].above)) /
-                            report.all.weight();
-        series.points << QPointF(std::max(0.0, steps[i].score), cost)
-                      << QPointF(i + 1 < steps.size() ? steps[i + 1].score : 1, cost);
-    }
-    return series;
 }
 
 } // namespace
@@ -119,7 +106,7 @@ void ComparePage::refresh() {
         }
         column_->setCurrentIndex(other_ ? std::max(0, column_->findText(otherName_)) : 0);
     }
-    cost_->setMarks(charts::thresholdGuides(analysis().terms));
+    cost_->setMarks(charts::thresholdGuides(shownTerms(analysis())));
     if (document().isInGesture() ||
         !compared_.renew(document().evidenceRevision(), other_, analysis().terms, logFloor())) {
         return;
@@ -144,15 +131,15 @@ void ComparePage::showComparison(const std::optional<Comparison>& comparison) {
     Picture cost{{probabilityAxis("Threshold", logFloor()), {}}};
     const auto& costs = analysis().terms.costs;
     if (costs) {
-        cost.chart.series.push_back(
-            costPerCase({"This", {}}, *document().evidence(), analysis(), *costs, cost.chart.x));
+        cost.chart.series.push_back(charts::costCurve(charts::nthLine("This", 0), *document().evidence(), analysis(),
+                                                      cost.chart.x, report().all.weight()));
     }
     TableRows rows;
     if (comparison && other_) {
         diagram.dots.push_back(charts::binDots(otherName_, comparison->other.report.bins, Marker::Diamond, Tone::Good));
-        if (costs) {
-            cost.chart.series.push_back(costPerCase({otherName_, {}, Tone::Good, Qt::DashLine}, *other_,
-                                                    comparison->other, *costs, cost.chart.x));
+        if (comparison->other.terms.costs) {
+            cost.chart.series.push_back(charts::costCurve(charts::nthLine(otherName_, 1), *other_, comparison->other,
+                                                          cost.chart.x, comparison->other.report.all.weight()));
         }
         for (const Difference& each : comparison->differences) {
             rows.push_back({qs(each.label), format::metric(each.current), format::metric(each.other),

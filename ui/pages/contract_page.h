@@ -1,40 +1,74 @@
 #pragma once
 
-#include "contract/verification.h"
+#include "document/study_document.h"
+#include "plots/theme.h"
+#include "study/contract_files.h"
 
 #include <QFrame>
 
-class QBoxLayout;
 class QLabel;
+class QPushButton;
+class QStackedLayout;
 
 namespace calibrant {
 
-class ReliabilityPlot;
-class SummaryView;
+class ChangesPanel;
+class SignedContractPanel;
+class TextTable;
+class TryScorePanel;
 
-/// A contract file: whether it can be trusted, its terms, its evidence and its signers.
+/// A policy's line of versions, from the open study's draft back, and what can be done with each.
 class ContractPage : public QFrame {
+    Q_OBJECT
+
 public:
-    ContractPage();
+    explicit ContractPage(StudyDocument& document);
 
     /// Throws InputError, and shows what it did before, if the file is not an envelope.
     void open(const QString& path);
-    [[nodiscard]] const QString& path() const { return path_; }
+    /// The contract on show. Empty for the draft.
+    [[nodiscard]] QString path() const { return QString::fromStdString(path_); }
+    /// The file of this policy's latest version, as far as is known. Empty if there is none.
+    [[nodiscard]] QString latestOf(const std::string& policy) const;
+
+Q_SIGNALS:
+    void shownChanged();
 
 private:
+    void showEvent(QShowEvent* event) override;
+    void findVersions();
     void refresh();
-    void showVerdict(const Verification& verification);
-    void showSigners(const Envelope& envelope);
-    void trustKey(const QString& path);
+    void showVersions();
+    void showDraft();
+    void showSigned();
+    void showVerdict(Tone tone, const QString& verdict, const QString& explanation);
+    [[nodiscard]] std::string policy() const;
 
-    QString path_;
+    void trustKey();
+    void manageTrust();
+    void saveKit();
+
+    StudyDocument& document_;
+    Job finding_;
+    std::vector<ContractFile> found_;
+    /// The paths behind the table's rows. The draft's is empty.
+    std::vector<std::string> listed_;
+    std::string path_;
     std::string text_;
+    std::optional<UntrustedContract> shown_;
+    Trust trust_;
+
+    TextTable* versions_;
     QFrame* banner_;
     QLabel* verdict_;
     QLabel* explanation_;
-    SummaryView* terms_;
-    ReliabilityPlot* plot_;
-    QBoxLayout* signers_;
+    QPushButton* trustKey_;
+    QPushButton* approve_;
+    QPushButton* kit_;
+    QStackedLayout* terms_;
+    SignedContractPanel* signed_;
+    ChangesPanel* changes_;
+    TryScorePanel* tryScore_;
 };
 
 } // namespace calibrant

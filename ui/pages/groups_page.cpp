@@ -18,7 +18,7 @@ std::vector<Cell> cellsOf(const std::string& name, const Analysis& analysis) {
     const Report& report = analysis.report;
     const bool acts = report.ranges.size() > 1;
     const Sums decided = report.decided();
-    const Sums& unacted = report.ranges[0];
+    const Sums& unacted = report.actions()[0];
     const auto share = [acts](double part, double whole) {
         return figureCell(acts ? std::max(0.0, part) / whole : kUndefined, format::percent);
     };
@@ -95,11 +95,11 @@ void GroupsPage::refresh() {
     if (document().isInGesture() || !priced_.renew(groups, analysis().terms, logFloor())) {
         return;
     }
-    const auto work = [groups, evidence = document().evidence(), terms = analysis().terms](Progress& progress) {
+    const auto work = [groups, evidence = document().evidence(), whole = analysis()](Progress& progress) {
         std::vector<Priced> priced;
         for (std::size_t i = 0; groups && i < groups->size(); ++i) {
             progress.throwIfCancelled();
-            priced.push_back({(*groups)[i].name, priceGroup(*evidence, (*groups)[i], terms, now())});
+            priced.push_back({(*groups)[i].name, priceGroup(*evidence, (*groups)[i], whole, now())});
         }
         return priced;
     };

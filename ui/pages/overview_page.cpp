@@ -65,12 +65,10 @@ QWidget* OverviewPage::reliabilityCard() {
 
 QWidget* OverviewPage::costCard() {
     unit_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    QLabel* empty = paragraph("Costs are not declared.\n\nThe best threshold depends on what a needless action and a "
-                              "missed event cost you. Set both in the sidebar to see the cost of every threshold.",
-                              Tone::Muted);
-    empty->setAlignment(Qt::AlignCenter);
-    empty->setContentsMargins(40, 0, 40, 0);
-    costStack_->addWidget(empty);
+    noCurve_ = paragraph({}, Tone::Muted);
+    noCurve_->setAlignment(Qt::AlignCenter);
+    noCurve_->setContentsMargins(40, 0, 40, 0);
+    costStack_->addWidget(noCurve_);
     costStack_->addWidget(cost_);
     return plotCard(heading("Total cost by threshold"), cost_, unit_, widgetOf(costStack_));
 }
@@ -87,11 +85,16 @@ QWidget* OverviewPage::binCard() {
 void OverviewPage::refresh() {
     const Terms& terms = analysis().terms;
     const auto selected = document().selectedBin();
-    reliability_->display(report(), terms, logFloor());
+    reliability_->display(report(), shownTerms(analysis()), logFloor());
     reliability_->setSelectedBin(selected);
     metrics_->setText(headlineMetrics(report().metrics));
     cost_->display(document().evidence(), analysis(), logFloor());
-    costStack_->setCurrentIndex(terms.costs ? 1 : 0);
+    costStack_->setCurrentIndex(terms.costs && !terms.groups ? 1 : 0);
+    noCurve_->setText(terms.groups
+                          ? "Each group has its own costs and threshold, so there is no one curve.\n\nSee them side by "
+                            "side under Costs, By group."
+                          : "Costs are not declared.\n\nThe best threshold depends on what a needless action and a "
+                            "missed event cost you. Set both in the sidebar to see the cost of every threshold.");
     unit_->setText(terms.costs ? qs(terms.costs->unit) : QString());
 
     displayBins(*bins_, report().bins);

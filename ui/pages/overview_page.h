@@ -27,6 +27,7 @@ private:
     QLabel* metrics_;
     CostPlot* cost_;
     QStackedLayout* costStack_;
+    QLabel* noCurve_ = nullptr;
     QLabel* unit_;
     TextTable* bins_;
     QLabel* selection_;

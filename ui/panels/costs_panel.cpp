@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "panels/value_slider.h"
 #include "panels/widgets.h"
+#include "study/cost_edits.h"
 
 namespace calibrant {
 namespace {
@@ -40,12 +41,17 @@ CostsPanel::CostsPanel(StudyDocument& document)
         undoDragsWhole(sliders_.at(error));
     }
     connect(&document, &StudyDocument::opened, this, [this] { undeclared_.fill(kUndefined); });
-    setLayout(column({row({heading("Costs"), Grow{unit_}}, 6), sliders_[0], sliders_[1], hint_, equal_}, 3));
+    setLayout(column({row({heading("Costs"), Grow{unit_},
+                           link("Full table…", [&document] { Q_EMIT document.placeRequested(Place::Costs); })},
+                          6),
+                      sliders_[0], sliders_[1], hint_, equal_},
+                     3));
 }
 
 void CostsPanel::choose(Error error, double cost) {
     if (cost < 0) {
-        Q_EMIT document().refused("An error's cost cannot be below 0. Type what it loses, as a positive number.");
+        Q_EMIT document().refused(
+            "An error's cost cannot be below 0 here. Type what it loses, or enter gains in the full table.");
         return;
     }
     if (!document().terms().costs) {
@@ -58,9 +64,9 @@ void CostsPanel::choose(Error error, double cost) {
     const CostTable declared = CostTable::ofErrors(undeclared_[FalsePositive], undeclared_[FalseNegative]);
     undeclared_.fill(kUndefined);
     document().edit("change a cost", [&](Terms& terms) {
-        CostTable costs = terms.costs.value_or(declared);
-        (error == FalsePositive ? costs.actions.back().price.ifNoEvent : costs.actions.front().price.ifEvent) = cost;
-        terms.costs = costs;
+        const std::size_t last = terms.costs.emplace(CostTable(terms.costs.value_or(declared))).actions.size() - 1;
+        error == FalsePositive ? setCost(terms, last, &Price::ifNoEvent, cost)
+                               : setCost(terms, 0, &Price::ifEvent, cost);
     });
 }
 

@@ -60,8 +60,7 @@ void EvidencePanel::chooseBins(BinScheme::Kind kind, double count) {
             throw InputError("The number of bins must be a whole number from 1 to " + std::to_string(kMaxBins) + ".");
         }
         if (kind == BinScheme::Kind::Edges) {
-            terms.bins = analysis().terms.bins;
-            terms.heldBins = analysis().terms.heldBins;
+            terms = withEdgesFixed(terms, analysis().terms);
         } else {
             terms =
                 withScheme(terms, kind == BinScheme::Kind::Auto ? BinScheme::parse("auto")

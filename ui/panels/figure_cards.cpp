@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "panels/widgets.h"
+#include "study/cost_questions.h"
 
 namespace calibrant {
 
@@ -37,7 +38,7 @@ CostCards::CostCards(StudyDocument& document)
 }
 
 void CostCards::refreshActions() {
-    const std::vector<Sums>& ranges = report().ranges;
+    const std::vector<Sums>& ranges = report().actions();
     if (ranges.size() < 2) {
         actions_->display("–", "No threshold yet", Tone::Muted);
         return;
@@ -62,13 +63,13 @@ void CostCards::refresh() {
     }
     const double total = report().totalCost(*costs);
     const double avoidable = report().avoidableCost(*costs);
-    std::vector<std::string> thresholds;
-    std::ranges::transform(report().minimum.thresholds, std::back_inserter(thresholds), format::probability);
+    const std::string where = analysis().terms.groups
+                                  ? "at each group's own"
+                                  : "at threshold " + describeThresholds(report().minimum.thresholds);
     total_->display(amount(total),
                     amount(total / report().all.weight()) + (costs->unit.empty() ? "" : " " + costs->unit) + " a case");
-    minimum_->display(amount(report().minimumCost(*costs)), std::isinf(report().minimum.thresholds[0])
-                                                                ? "by never acting"
-                                                                : "at threshold " + join(thresholds, " and "));
+    minimum_->display(amount(report().minimumCost(*costs)),
+                      where.ends_with("threshold never") ? "by never acting" : where);
     avoidable_->display(amount(avoidable),
                         avoidable > 0 ? "Another threshold costs less" : "This is the cheapest threshold",
                         avoidable > 0 ? Tone::Bad : Tone::Good);

@@ -19,7 +19,7 @@ Finding firstHiddenBias(const Evidence& evidence, const Analysis& whole, const s
     for (const auto& [name, groups] : breakdowns) {
         for (const Population& group : *groups) {
             progress.throwIfCancelled();
-            const auto bias = hiddenBias(priceGroup(evidence, group, whole.terms, now()), whole);
+            const auto bias = hiddenBias(priceGroup(evidence, group, whole, now()), whole);
             if (bias && finding.text.isEmpty()) {
                 finding = {name, Breakdowns::titleOf(name) + ' ' +
                                      qs(inQuotes(group.name) + " is biased, though the whole is not. " + *bias)};

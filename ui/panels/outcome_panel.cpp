@@ -14,48 +14,40 @@ class OutcomeRows {
 public:
     OutcomeRows(const Analysis& analysis, bool isWeighted) : costs_(analysis.terms.costs), isWeighted_(isWeighted) {
         const Report& report = analysis.report;
-        const CostTable table = costs_.value_or(CostTable::ofErrors(0, 0));
-        if (report.ranges.size() == 2) {
-            add("True positive", report.ranges[1], table.actions[1].price, true, "Acted on, and the event happened.");
-            add("False positive", report.ranges[1], table.actions[1].price, false, "Acted on, but there was no event.");
-            add("False negative", report.ranges[0], table.actions[0].price, true,
-                "Not acted on, and the event happened.");
-            add("True negative", report.ranges[0], table.actions[0].price, false,
-                "Not acted on, and there was no event.");
+        const std::vector<Sums>& taken = report.actions();
+        const Bill bill = costs_ ? report.bill(*costs_) : Bill{std::vector<Price>(taken.size())};
+        const auto add = [&](const QString& name, std::size_t action, bool isEvent, const QString& tip) {
+            Cell title(name);
+            title.tip = tip;
+            const auto cell = isEvent ? &Price::ifEvent : &Price::ifNoEvent;
+            const Sums& sums = taken[action];
+            push(title, isEvent ? sums.events : sums.nonEvents(), isEvent ? sums.eventWeight : sums.nonEventWeight,
+                 analysis.terms.groups ? "by group" : amount(costs_ ? costs_->actions[action].price.*cell : kUndefined),
+                 bill.actions[action].*cell);
+        };
+        if (taken.size() == 2) {
+            add("True positive", 1, true, "Acted on, and the event happened.");
+            add("False positive", 1, false, "Acted on, but there was no event.");
+            add("False negative", 0, true, "Not acted on, and the event happened.");
+            add("True negative", 0, false, "Not acted on, and there was no event.");
         }
-        for (std::size_t i = 0; report.ranges.size() > 2 && i < report.ranges.size(); ++i) {
-            const Action& action = table.actions[i];
-            add(qs(action.name) + ", event", report.ranges[i], action.price, true, {});
-            add(qs(action.name) + ", no event", report.ranges[i], action.price, false, {});
-        }
-        if (report.ranges.size() == 1) {
-            add("Events", report.ranges[0], {}, true, {});
-            add("Non-events", report.ranges[0], {}, false, {});
+        for (std::size_t i = 0; taken.size() != 2 && i < taken.size(); ++i) {
+            add(costs_ ? qs(costs_->actions[i].name) + ", event" : "Events", i, true, {});
+            add(costs_ ? qs(costs_->actions[i].name) + ", no event" : "Non-events", i, false, {});
         }
         if (report.held.rows > 0) {
             Cell held("Held");
             held.tip = "No decision. Unless holding has a declared price, a held case costs as much as the dearest "
                        "action for its outcome.";
-            const double cost = table.holdPrice().of(report.held);
             push(held, report.held.rows, report.held.weight(),
-                 amount(costs_ ? cost / report.held.weight() : kUndefined), cost);
+                 amount(costs_ ? bill.held / report.held.weight() : kUndefined), bill.held);
         }
-        push({"Total", Tone::Plain, true}, report.all.rows, report.all.weight(), {},
-             costs_ ? report.totalCost(table) : 0);
+        push({"Total", Tone::Plain, true}, report.all.rows, report.all.weight(), {}, bill.total());
     }
 
     TableRows rows;
 
 private:
-    void add(const QString& name, const Sums& sums, const Price& price, bool isEvent, const QString& tip) {
-        Cell title(name);
-        title.tip = tip;
-        const double weight = isEvent ? sums.eventWeight : sums.nonEventWeight;
-        const double unit = isEvent ? price.ifEvent : price.ifNoEvent;
-        push(title, isEvent ? sums.events : sums.nonEvents(), weight, amount(costs_ ? unit : kUndefined),
-             weight * unit);
-    }
-
     void push(const Cell& title, double count, double weight, const Cell& unit, double cost) {
         const auto figure = [&](double value) { return Cell(qs(amount(value)), Tone::Plain, title.bold); };
         std::vector<Cell>& row =
@@ -74,11 +66,11 @@ std::string answerOf(const Report& report, const CostTable& costs) {
     if (saving == 0) {
         return "Yes. No other threshold costs less on this cohort.";
     }
-    if (costs.actions.size() > 2) {
+    if (costs.actions.size() > 2 || !report.members.empty()) {
         return "No. The cohort minimum saves " + amount(saving) + ".";
     }
-    const double cases = report.minimum.actions[1].rows - report.ranges[1].rows;
-    const double events = report.minimum.actions[1].events - report.ranges[1].events;
+    const double cases = report.minimum.actions[1].rows - report.actions()[1].rows;
+    const double events = report.minimum.actions[1].events - report.actions()[1].events;
     const double best = report.minimum.thresholds[0];
     return "No. " + (std::isinf(best) ? "Never acting" : "Moving it to " + format::probability(best)) +
            (cases > 0 ? " acts on " + counted(cases, "more case") + ", catches " + counted(events, "more event")

@@ -1,6 +1,7 @@
 #include "panels/term_fields.h"
 
 #include "panels/widgets.h"
+#include "study/cost_edits.h"
 
 #include <QLineEdit>
 
@@ -61,7 +62,7 @@ void TermFields::add(Field field, std::string_view example) {
 }
 
 void TermFields::addWindow() {
-    const std::size_t first = fields_.size();
+    const std::size_t first = windowField_ = fields_.size();
     const auto get = [](Day DateRange::* end) {
         return [end](const Terms& terms) -> Text { return terms.scope.window ? toText(*terms.scope.window.*end) : ""; };
     };
@@ -116,7 +117,7 @@ void TermFields::addActionName(const QString& name, bool isLast, std::string_vie
          },
          [isLast](Terms& terms, const std::string& text) {
              if (terms.costs && !text.empty()) {
-                 terms.costs->actions[isLast ? 1 : 0].name = text;
+                 renameAction(terms, isLast ? 1 : 0, text);
              }
          }},
         example);
@@ -160,6 +161,10 @@ void TermFields::display(const Terms& terms) {
 
 bool TermFields::isTypedIn() const {
     return std::ranges::any_of(fields_, [](const Field& field) { return field.box->isModified(); });
+}
+
+bool TermFields::hasHalfAWindow() const {
+    return fields_[windowField_].box->text().isEmpty() != fields_[windowField_ + 1].box->text().isEmpty();
 }
 
 void TermFields::forgetTyping() {

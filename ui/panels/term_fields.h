@@ -29,6 +29,8 @@ public:
     /// Leaves alone the boxes that have been typed in.
     void display(const Terms& terms);
     [[nodiscard]] bool isTypedIn() const;
+    /// One of the window's two dates is typed in, and so is not in the terms yet.
+    [[nodiscard]] bool hasHalfAWindow() const;
     void forgetTyping();
     /// Puts what is typed into `terms`. Marks the boxes that are wrong, or empty and required, and says what is
     /// wrong with the first; empty if nothing is.
@@ -55,6 +57,7 @@ private:
 
     QGridLayout* grid_;
     int cell_ = 0;
+    std::size_t windowField_ = 0;
     std::vector<Field> fields_;
 };
 

@@ -5,19 +5,13 @@
 #include "document/edits.h"
 #include "panels/value_slider.h"
 #include "panels/widgets.h"
+#include "study/cost_questions.h"
 
 namespace calibrant {
 namespace {
 
 QString listed(const std::vector<double>& thresholds) {
-    if (thresholds.size() > 2) {
-        return {};
-    }
-    QStringList parts;
-    for (const double threshold : thresholds) {
-        parts.append(threshold > 1 ? "never act" : qs(format::probability(std::max(0.0, threshold))));
-    }
-    return ", " + parts.join(" and ");
+    return thresholds.size() == 1 ? ", " + qs(describeThresholds(thresholds)) : QString();
 }
 
 /// A threshold that someone typed shows with all its digits, and one that is derived with a few.
@@ -56,7 +50,7 @@ void ThresholdPanel::addSlider() {
 }
 
 void ThresholdPanel::refreshSliders() {
-    const Terms& terms = analysis().terms;
+    const Terms terms = shownTerms(analysis());
     const std::vector<double>& thresholds = terms.rule.thresholds;
     while (sliders_.size() < thresholds.size()) {
         addSlider();
@@ -65,7 +59,7 @@ void ThresholdPanel::refreshSliders() {
     for (std::size_t i = 0; i < sliders_.size(); ++i) {
         const double value = i < thresholds.size() ? thresholds[i] : kUndefined;
         const bool isUpper = terms.rule.tie == Tie::Upper;
-        sliders_[i]->setVisible(i == 0 || i < thresholds.size());
+        sliders_[i]->setVisible((i == 0 && !analysis().terms.groups) || i < thresholds.size());
         sliders_[i]->display(value, textOf(value, terms.rule.isChosen()), scale);
         if (terms.costs && thresholds.size() > 1 && i < thresholds.size()) {
             sliders_[i]->setCaption(qs(terms.costs->actions[i + 1].name) + (isUpper ? " from" : " above"));
@@ -83,11 +77,12 @@ void ThresholdPanel::refresh() {
                                ? "Set by hand."
                                : (terms.rule.isChosen() ? "Set by " : "Follows ") + qs(describeSource(source)) + '.';
     if (terms.costs) {
-        source_->setText(origin + (terms.rule.isChosen() ? " Use instead:" : ""));
+        source_->setText((terms.groups ? "Each group has its own. " : "") + origin +
+                         (terms.rule.isChosen() ? " Use instead:" : ""));
         costModel_->setText((source == Source::CostModel ? "✓ Cost model" : "Cost model") +
-                            listed(terms.costs->thresholds()));
+                            (terms.groups ? "" : listed(terms.costs->thresholds())));
         minimum_->setText((source == Source::Empirical ? "✓ Cohort minimum" : "Cohort minimum") +
-                          listed(report().minimum.thresholds));
+                          (terms.groups ? "" : listed(report().minimum.thresholds)));
     } else {
         source_->setText(terms.rule.isChosen() ? origin + " Declare costs to see what it costs."
                                                : "It will follow the costs once they are declared.");

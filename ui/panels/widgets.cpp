@@ -167,6 +167,14 @@ QComboBox* comboBox(const QString& name, const QStringList& items, std::function
     return box;
 }
 
+void setItems(QComboBox* box, const QStringList& items) {
+    if (box->property("items") != items) {
+        box->setProperty("items", items);
+        box->clear();
+        box->addItems(items);
+    }
+}
+
 QHBoxLayout* row(std::initializer_list<LayoutItem> items, int spacing) {
     return filled<QHBoxLayout>(items, spacing);
 }

@@ -46,6 +46,9 @@ QLineEdit* textBox(const QString& name, const QString& placeholder = {});
 /// `onChosen` gets the index when the user, not the program, changes it.
 QComboBox* comboBox(const QString& name, const QStringList& items, std::function<void(int)> onChosen);
 
+/// Leaves the box alone if it has just these.
+void setItems(QComboBox* box, const QStringList& items);
+
 struct Stretch {};
 struct Grow {
     std::variant<QWidget*, QLayout*> item;

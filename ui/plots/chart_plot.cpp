@@ -33,6 +33,14 @@ void ChartPlot::paintDot(Canvas& canvas, const Dot& dot) const {
 }
 
 void ChartPlot::paintUnderlay(Canvas& canvas) const {
+    for (const Region& region : picture_.regions) {
+        for (const QRectF& cell : region.cells) {
+            const QRectF pixels(canvas.main.at(cell.left(), cell.bottom()).toPoint(),
+                                canvas.main.at(cell.right(), cell.top()).toPoint());
+            canvas.fill(pixels & canvas.main.rect, translucent(colorOf(region.tone), region.opacity),
+                        region.tone == Tone::Good ? Qt::Dense3Pattern : Qt::SolidPattern);
+        }
+    }
     for (const Band& band : picture_.bands) {
         canvas.band(band.below, band.above, translucent(colorOf(band.tone), 0.2));
     }
@@ -65,6 +73,10 @@ std::vector<LegendEntry> ChartPlot::legend() const {
         entries.push_back({set.dots.empty() ? "" : set.name, colorOf(set.dots.empty() ? Tone::Plain : set.dots[0].tone),
                            set.dots.empty() ? Marker::None : set.dots[0].marker});
     }
+    for (const Region& region : picture_.regions) {
+        entries.push_back({region.name, translucent(colorOf(region.tone), std::max(0.15, region.opacity)), Marker::None,
+                           region.tone == Tone::Good ? Qt::Dense3Pattern : Qt::SolidPattern});
+    }
     std::erase_if(entries, [](const LegendEntry& entry) { return entry.name.isEmpty(); });
     return entries;
 }
@@ -88,6 +100,11 @@ PlotNumbers ChartPlot::numbers() const {
     for (const Dots& set : picture_.dots) {
         for (const Dot& dot : set.dots) {
             table.rows.push_back({set.name, {dot.at.x(), dot.at.y(), dot.low, dot.high}});
+        }
+    }
+    for (const Region& region : picture_.regions) {
+        for (const QRectF& cell : region.cells) {
+            table.rows.push_back({region.name, {cell.left(), cell.top()}});
         }
     }
     return table;

@@ -26,6 +26,14 @@ struct Band {
     Tone tone = Tone::Muted;
 };
 
+/// Part of a map, in a shade of its own.
+struct Region {
+    QString name;
+    Tone tone = Tone::Muted;
+    double opacity = 0.2;
+    std::vector<QRectF> cells = {};
+};
+
 /// A vertical line.
 struct Guide {
     double x = 0;
@@ -39,6 +47,7 @@ struct Picture {
     Chart chart;
     std::vector<Band> bands = {};
     std::vector<Dots> dots = {};
+    std::vector<Region> regions = {};
 };
 
 class ChartPlot : public PlotView {

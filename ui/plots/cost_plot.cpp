@@ -1,6 +1,7 @@
 #include "plots/cost_plot.h"
 
 #include "base/format.h"
+#include "document/edits.h"
 #include "document/qt_text.h"
 
 namespace calibrant {
@@ -59,8 +60,12 @@ void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const An
     evidence_ = evidence;
     axis_ = axis;
     analysis_ = analysis;
+    analysis_.terms = shownTerms(analysis);
     Chart chart{axis, {"Total cost"}};
-    if (const auto& costs = analysis.terms.costs) {
+    if (analysis.terms.groups) {
+        analysis_.terms.costs.reset();
+    }
+    if (const auto& costs = analysis_.terms.costs) {
         for (std::size_t cut = 0; cut + 1 < costs->actions.size(); ++cut) {
             chart.series.push_back(curveOf(cut, *costs));
         }

@@ -124,6 +124,13 @@ PlotNumbers PlotView::numbers() const {
     return table;
 }
 
+QByteArray PlotView::exportedAt(QSize size) {
+    resize(size);
+    surface_->resize(size);
+    redraw();
+    return exported(PlotFormat::Png);
+}
+
 QByteArray PlotView::exported(PlotFormat format) const {
     if (format != PlotFormat::Csv) {
         return surface_->picture(format, accessibleName());

@@ -60,6 +60,9 @@ public:
     [[nodiscard]] virtual PlotNumbers numbers() const;
     [[nodiscard]] QByteArray exported(PlotFormat format) const;
 
+    /// As a PNG, of a plot that is not on screen.
+    QByteArray exportedAt(QSize size);
+
     /// In for a factor over 1, about the middle or about a pixel.
     void zoom(double factor, std::optional<QPointF> about = {});
     void resetZoom();

@@ -83,6 +83,12 @@ const Theme& theme() {
     return current();
 }
 
+LightTheme::LightTheme() : before_(std::exchange(current(), lightTheme())) {}
+
+LightTheme::~LightTheme() {
+    current() = before_;
+}
+
 bool systemPrefersDark() {
     static const bool dark = QApplication::palette().window().color().lightness() < 128;
     return dark;

@@ -20,6 +20,18 @@ const Theme& theme();
 /// Sets the application's style, font, palette and style sheet.
 void applyTheme(bool dark);
 
+/// While it lasts, plots are drawn light, as for paper.
+class LightTheme {
+public:
+    LightTheme();
+    LightTheme(const LightTheme&) = delete;
+    LightTheme& operator=(const LightTheme&) = delete;
+    ~LightTheme();
+
+private:
+    Theme before_;
+};
+
 /// Qt 6.4 cannot be asked, so this judges by the palette that the application started with.
 bool systemPrefersDark();
 

@@ -2,12 +2,15 @@
 
 #include "dialogs/checks_dialog.h"
 #include "dialogs/export_dialog.h"
+#include "dialogs/memo.h"
 #include "document/edits.h"
+#include "document/own_trust.h"
 #include "document/preferences.h"
 #include "pages/bins_page.h"
 #include "pages/calibration_page.h"
 #include "pages/compare_page.h"
 #include "pages/contract_page.h"
+#include "pages/costs_page.h"
 #include "pages/groups_page.h"
 #include "pages/overview_page.h"
 #include "pages/recalibration_page.h"
@@ -60,7 +63,7 @@ void setUpApplication() {
 
 MainWindow::MainWindow()
     : files_(this, document_), tabs_(new QTabBar), pages_(new QStackedLayout), start_(new StartPage),
-      overview_(new OverviewPage(document_)), contract_(new ContractPage),
+      overview_(new OverviewPage(document_)), contract_(new ContractPage(document_)),
       sidebar_(new Sidebar(document_, [this] { files_.chooseColumns(); })), notice_(new NoticeBar),
       status_(new ElidedLabel(Tone::Muted)) {
     buildMenus();
@@ -70,6 +73,7 @@ MainWindow::MainWindow()
     addPage("Recalibrate", places_[Place::Recalibration] = new RecalibrationPage(document_));
     addPage("Groups", places_[Place::Groups] = new GroupsPage(document_));
     addPage("Compare", new ComparePage(document_));
+    addPage("Costs", places_[Place::Costs] = new CostsPage(document_));
     addPage("Contract", contract_);
     pages_->addWidget(start_);
     QWidget* content =
@@ -127,6 +131,8 @@ void MainWindow::buildMenus() {
     export_ =
         forStudy(policy->addAction("&Export contract…", QKeySequence("Ctrl+E"), this, &MainWindow::exportContract));
 
+    forStudy(policy->addAction("Save a decision &memo…", this, [this] { saveMemo(this, document_); }));
+
     addHelpActions(menuBar()->addMenu("&Help"), this);
 }
 
@@ -161,6 +167,9 @@ void MainWindow::connectParts() {
     connect(start_, &StartPage::fileChosen, &files_, &FileFlow::open);
     connect(start_, &StartPage::exampleChosen, &files_, &FileFlow::openExample);
     connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::refresh);
+    connect(contract_, &ContractPage::shownChanged, this, &MainWindow::refresh, Qt::QueuedConnection);
+    connect(&document_, &StudyDocument::finished, this,
+            [this](const QString& message) { notice_->display(Tone::Good, message); });
     connect(&files_, &FileFlow::contractChosen, this, &MainWindow::openContract);
     connect(&files_, &FileFlow::cohortChangedOnDisk, this, [this] {
         notice_->display(
@@ -196,7 +205,7 @@ void MainWindow::refresh() {
     const bool hasContract = !contract_->path().isEmpty();
     for (int i = 0; i < tabs_->count(); ++i) {
         // QTabBar lays itself out again even when nothing changes.
-        if (const bool visible = pages_->widget(i) == contract_ ? hasContract : hasStudy;
+        if (const bool visible = pages_->widget(i) == contract_ ? hasContract || hasStudy : hasStudy;
             visible != tabs_->isTabVisible(i)) {
             tabs_->setTabVisible(i, visible);
             // Qt 6.4 leaves the bar its old size unless something else about it changes.
@@ -215,7 +224,7 @@ void MainWindow::refresh() {
 
     const QString studyFile = document_.path().isEmpty() ? qs(document_.study().cohort.path) : document_.path();
     const QString file =
-        QFileInfo(page == contract_ ? contract_->path() : studyFile).fileName().replace("[*]", "[*][*]");
+        QFileInfo(page == contract_ && hasContract ? contract_->path() : studyFile).fileName().replace("[*]", "[*][*]");
     setWindowTitle(file.isEmpty() ? "Calibrant[*]" : file + "[*] – Calibrant");
     setWindowModified(document_.isModified());
     const QString policy = document_.terms().policy.empty() ? "Unnamed policy" : qs(document_.terms().policy);
@@ -227,7 +236,6 @@ void MainWindow::refresh() {
 void MainWindow::openContract(const QString& path) {
     try {
         contract_->open(path);
-        preferences::addRecentFile(path);
         showPage(contract_);
     } catch (const InputError& error) {
         tell(this, "The file could not be opened", error.what());
@@ -235,13 +243,19 @@ void MainWindow::openContract(const QString& path) {
 }
 
 void MainWindow::exportContract() {
-    auto* dialog = new ExportDialog(this, document_);
-    connect(dialog, &ExportDialog::exported, this, [this](const QString& path, const QString& keyPath) {
-        openContract(path);
-        notice_->display(Tone::Good, "Signed and written to " + path +
-                                         ". Whoever checks it needs your public key, the .pub file beside " + keyPath +
-                                         '.');
-    });
+    auto* dialog = new ExportDialog(this, document_, contract_->latestOf(document_.terms().policy));
+    connect(dialog, &ExportDialog::exported, this,
+            [this](const QString& path, const QString& keyPath, const PublicKey& key) {
+                notice_->display(Tone::Good, "Signed and written to " + path +
+                                                 ". Whoever checks it needs your public key, the .pub file beside " +
+                                                 keyPath + '.');
+                try {
+                    own_trust::enrol(document_.terms().policy, keyPath, key);
+                } catch (const InputError& error) {
+                    tell(this, "The contract is signed, but your key is not in your trust file", error.what());
+                }
+                openContract(path);
+            });
     present(dialog);
 }
 

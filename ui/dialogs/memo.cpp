@@ -1,0 +1,262 @@
+#include "dialogs/memo.h"
+
+#include "base/format.h"
+#include "contract/summary.h"
+#include "document/edits.h"
+#include "document/own_trust.h"
+#include "document/preferences.h"
+#include "document/qt_text.h"
+#include "panels/prompts.h"
+#include "panels/signed_contract_panel.h"
+#include "plots/cost_charts.h"
+#include "plots/cost_plot.h"
+#include "plots/reliability_plot.h"
+#include "policy/report_json.h"
+#include "study/contract_files.h"
+#include "study/cost_questions.h"
+#include "study/files.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QTextDocument>
+
+namespace calibrant {
+namespace {
+
+using format::amount;
+using Rows = std::vector<std::vector<std::string>>;
+
+struct Facts {
+    EvidencePtr evidence;
+    Analysis analysis;
+    SamplingNoise noise;
+    std::optional<Sensitivity> sensitivity;
+    /// A contract of exactly these terms and this evidence.
+    std::optional<ContractFile> signedAs;
+};
+
+/// All text goes in through escaped().
+class Memo {
+public:
+    Memo(const Facts& facts, double logFloor)
+        : facts_(facts), terms_(facts.analysis.terms), report_(facts.analysis.report), costs_(terms_.costs.value()),
+          logFloor_(logFloor) {
+        const LightTheme onPaper;
+        policy();
+        costs();
+        sensitivity();
+        gates();
+        accountability();
+    }
+
+    QByteArray pdf() {
+        QBuffer buffer;
+        buffer.open(QIODevice::WriteOnly);
+        QPdfWriter writer(&buffer);
+        writer.setTitle("Decision memo: " + qs(terms_.policy));
+        writer.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {}});
+        QFont font(QApplication::font().family());
+        font.setPointSizeF(9);
+        document_.setDefaultFont(font);
+        document_.setHtml("<body style='color:#1b2230'>" + html_ + "</body>");
+        document_.print(&writer);
+        return buffer.data();
+    }
+
+private:
+    static QString escaped(const std::string& text) { return qs(text).toHtmlEscaped(); }
+    void title(const char* text, bool onNewPage = false) {
+        html_ += QString("<h3 style='color:#1c66a8;%1'>%2</h3>").arg(onNewPage ? "page-break-before:always" : "", text);
+    }
+    void paragraph(const std::string& text) { html_ += "<p>" + escaped(text) + "</p>"; }
+
+    void table(const Rows& rows, bool hasFigures) {
+        html_ += "<table width='100%' cellpadding='2' cellspacing='0'>";
+        for (const auto& row : rows) {
+            html_ += hasFigures && &row == rows.data() ? "<tr bgcolor='#e1edf8'>" : "<tr>";
+            for (const std::string& cell : row) {
+                const bool isFirst = &cell == row.data();
+                html_ += QString(isFirst ? "<td style='white-space:nowrap; color:#5d6675; padding-right:10px'>"
+                                         : (hasFigures ? "<td align='right'>" : "<td>")) +
+                         escaped(cell) + "</td>";
+            }
+            html_ += "</tr>";
+        }
+        html_ += "</table>";
+    }
+
+    void picture(PlotView& plot, QSize size, int width) {
+        const QString name = "plot" + QString::number(++pictures_);
+        document_.addResource(QTextDocument::ImageResource, QUrl(name), QImage::fromData(plot.exportedAt(size)));
+        html_ += QString("<img src='%1' width='%2'> ").arg(name).arg(width);
+    }
+    void picture(const Picture& shown) {
+        ChartPlot plot("");
+        plot.display(shown);
+        picture(plot, {400, 270}, 310);
+    }
+
+    void policy() {
+        const Qualification& verdict = facts_.analysis.qualification;
+        html_ += "<h1>Decision memo: " + escaped(terms_.policy.empty() ? "unnamed policy" : terms_.policy) + "</h1>";
+        paragraph(toText(dayOf(now())) +
+                  (facts_.signedAs
+                       ? ". Signed as version " + std::to_string(facts_.signedAs->claims.contract.version) + "."
+                       : ". A draft: these terms are not signed."));
+        const auto event = terms_.scope.names.find("event");
+        const Sums decided = report_.decided();
+        paragraph("The model estimates the probability of " +
+                  (event != terms_.scope.names.end() ? event->second : "the event") + ". The policy is: " +
+                  (terms_.groups ? "each group has its own threshold, as listed below."
+                                 : describeRule(shownTerms(facts_.analysis))) +
+                  " On " + format::counted(report_.all.rows, "past case") + " it would have acted on " +
+                  amount(decided.rows - report_.actions()[0].rows) + ", held " + amount(report_.held.rows) +
+                  " without a decision, and cost " + amount(report_.totalCost(costs_)) +
+                  (costs_.unit.empty() ? "" : ' ' + costs_.unit) + ". The threshold comes from " +
+                  describeSource(terms_.rule.source) +
+                  (terms_.rule.reason.empty() ? ". " : " (" + terms_.rule.reason + "). ") +
+                  describeOrigin(facts_.analysis) +
+                  (verdict.qualified() ? " The evidence qualifies: no check fails."
+                                       : " The evidence does NOT qualify, so this cannot be signed; see the checks."));
+        title("Can the probabilities be trusted?");
+        paragraph("Each point compares what the model predicted with what happened; on the diagonal they agree. The "
+                  "bars show how many cases each point rests on.");
+        ReliabilityPlot plot(ReliabilityPlot::Drags::Nothing);
+        plot.display(report_, shownTerms(facts_.analysis), logFloor_);
+        picture(plot, {760, 330}, 630);
+    }
+
+    void costs() {
+        title("What it costs");
+        const Bill bill = report_.bill(costs_);
+        Rows rows{{"Action", "If the event happens", "If it does not", "Cases", "Events", "Cost"}};
+        const auto add = [&](const std::string& name, const Price& price, const Sums& cases, double cost) {
+            rows.push_back({name, terms_.groups ? "by group" : amount(price.ifEvent),
+                            terms_.groups ? "by group" : amount(price.ifNoEvent), amount(cases.rows),
+                            amount(cases.events), amount(cost)});
+        };
+        for (std::size_t i = 0; i < costs_.actions.size(); ++i) {
+            add(costs_.actions[i].name, costs_.actions[i].price, report_.actions()[i],
+                bill.actions[i].ifEvent + bill.actions[i].ifNoEvent);
+        }
+        add("held", costs_.holdPrice(), report_.held, bill.held);
+        rows.push_back({"Total", "", "", amount(report_.all.rows), amount(report_.all.events), amount(bill.total())});
+        table(rows, true);
+        paragraph("Another cohort of this size would cost " + format::interval(facts_.noise.totalCost, amount) +
+                  ", 19 times in 20. " + join(describe(facts_.noise, facts_.analysis), " "));
+    }
+
+    void sensitivity() {
+        title("What if the costs are wrong?", true);
+        if (!facts_.sensitivity) {
+            paragraph("This is worked out only for a table of two actions for all groups. Below, the policy takes "
+                      "whichever action's line is lowest.");
+            picture(charts::expectedCosts(costs_, logFloor_));
+            return;
+        }
+        paragraph(
+            join(describe(*facts_.sensitivity, facts_.analysis), " ") +
+            " Left: the cost of each threshold. Right: the avoidable cost, were the two errors to cost more or less.");
+        CostPlot plot;
+        plot.display(facts_.evidence, facts_.analysis, logFloor_);
+        picture(plot, {400, 270}, 310);
+        picture(charts::avoidableMap(*facts_.sensitivity, costs_));
+    }
+
+    void gates() {
+        title("Checks");
+        const Qualification& verdict = facts_.analysis.qualification;
+        std::vector<std::string> passed;
+        std::vector<std::string> unchecked;
+        Rows rows;
+        for (std::size_t i = 0; i < kGateTitles.size(); ++i) {
+            if (const auto gate = static_cast<Gate>(i);
+                std::ranges::count(verdict.failures, gate, &Failure::gate) == 0) {
+                (verdict.isUnchecked(gate) ? unchecked : passed).push_back(std::string(kGateTitles.at(i)) + '.');
+            }
+        }
+        std::ranges::transform(verdict.failures, std::back_inserter(rows), [](const Failure& failure) {
+            return std::vector<std::string>{"FAILED", failure.message()};
+        });
+        rows.insert(rows.end(), {{"Passed", join(passed, " ")},
+                                 {"Not checked", unchecked.empty() ? "None." : join(unchecked, " ")}});
+        table(rows, false);
+    }
+
+    void accountability() {
+        title("Scope, owners and signers");
+        Rows rows;
+        for (const SummaryLine& line : summarize(facts_.signedAs ? facts_.signedAs->claims.contract
+                                                                 : contractOf(*facts_.evidence, facts_.analysis))) {
+            if (facts_.signedAs || (line.heading != "Valid" && line.heading != "Policy")) {
+                rows.push_back({line.heading, line.text.empty() ? "None yet." : line.text});
+            }
+        }
+        if (const auto& file = facts_.signedAs) {
+            rows.insert(
+                rows.end(),
+                {{"Signers", signersOf(Envelope::parse(file->text), own_trust::load()).join(", ").toStdString()},
+                 {"Contract id", file->claims.id}});
+        } else {
+            rows.push_back({"Signers", "None yet."});
+        }
+        rows.insert(rows.end(), {{"Evidence id", facts_.evidence->id},
+                                 {"Report id", reportId(facts_.evidence->id, terms_, report_)}});
+        table(rows, false);
+    }
+
+    const Facts& facts_;
+    const Terms& terms_;
+    const Report& report_;
+    const CostTable& costs_;
+    double logFloor_;
+    QTextDocument document_;
+    QString html_;
+    int pictures_ = 0;
+};
+
+Facts factsOf(const EvidencePtr& evidence, const Analysis& analysis, const std::vector<std::string>& recent,
+              Progress& progress) {
+    Facts facts{evidence, analysis, noiseOf(*evidence, analysis, progress), sensitivityOf(*evidence, analysis),
+                std::nullopt};
+    const std::string id = reportId(evidence->id, analysis.terms, analysis.report);
+    for (const ContractFile& file : findContracts(recent, progress)) {
+        const Contract& contract = file.claims.contract;
+        if (!facts.signedAs && reportId(contract.evidenceId, contract.terms, contract.report) == id) {
+            facts.signedAs = file;
+        }
+    }
+    return facts;
+}
+
+} // namespace
+
+void saveMemo(QWidget* parent, StudyDocument& document) {
+    if (!document.analysis().terms.costs) {
+        tell(parent, "A memo needs costs", "Set what a needless action and a missed event cost, in the sidebar.");
+        return;
+    }
+    const auto fail = [parent](const QString& message) { tell(parent, "The memo was not saved", message); };
+    const QString suggestion =
+        unusedPath(preferences::lastFolder(),
+                   document.terms().policy.empty() ? "decision" : qs(document.terms().policy), "-memo.pdf");
+    chooseNewFile(
+        parent, "Save the decision memo", suggestion, Existing::AskToReplace, [&document, fail](const QString& path) {
+            const auto write = [&document, fail, path,
+                                floor = document.isLogarithmic() ? logarithmicFloor(document) : 0](const Facts& facts) {
+                try {
+                    replaceFile(path.toStdString(), Memo(facts, floor).pdf().toStdString());
+                    Q_EMIT document.finished("The memo is saved as " + path + '.');
+                } catch (const InputError& error) {
+                    fail(error.what());
+                }
+            };
+            document.loading().start(
+                [evidence = document.evidence(), analysis = document.analysis(), recent = preferences::recentPaths()](
+                    Progress& progress) { return factsOf(evidence, analysis, recent, progress); },
+                write, fail);
+        });
+}
+
+} // namespace calibrant

@@ -1,0 +1,77 @@
+#include "pages/costs_page.h"
+
+#include "dialogs/memo.h"
+#include "document/edits.h"
+#include "panels/capacity_panel.h"
+#include "panels/cost_table_panel.h"
+#include "panels/group_costs_panel.h"
+#include "panels/noise_panel.h"
+#include "panels/scenarios_panel.h"
+#include "panels/sensitivity_panel.h"
+#include "panels/sub_tabs.h"
+#include "panels/widgets.h"
+#include "study/cost_questions.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace calibrant {
+
+CostsPage::CostsPage(StudyDocument& document)
+    : DocumentView(document),
+      // In the order of Source.
+      source_(comboBox(
+          "Source of the threshold",
+          {"The cost model", "The cohort minimum", "A regulation", "An experiment", "An override", "The capacity"},
+          [this](int index) { chooseSource(static_cast<Source>(index)); })),
+      reason_(textBox("Reason", "The reason, which a contract needs")), price_(new ElidedLabel(Tone::Muted)) {
+    price_->setObjectName("origin");
+    source_->setMinimumContentsLength(15);
+    connect(reason_, &QLineEdit::editingFinished, this, [this, &document] {
+        if (reason_->isModified()) {
+            reason_->setModified(false);
+            document.edit("give the reason",
+                          [this](Terms& terms) { terms.rule.reason = reason_->text().trimmed().toStdString(); });
+        }
+    });
+    auto* parts = new SubTabs("Questions about costs",
+                              {{"Cost table", new CostTablePanel(document)},
+                               {"Capacity", new CapacityPanel(document)},
+                               {"If costs are wrong", new SensitivityPanel(document)},
+                               {"How sure we are", new NoisePanel(document)},
+                               {"By group", new GroupCostsPanel(document)},
+                               {"Scenarios", new ScenariosPanel(document)}},
+                              button("Save a decision memo…", [this, &document] { saveMemo(this, document); }));
+    setLayout(column(
+        {card(row({heading("The threshold comes from"), source_, Grow{reason_, 2}, Grow{price_, 3}})), Grow{parts}},
+        6));
+}
+
+void CostsPage::chooseSource(Source source) {
+    if (source == Source::Capacity && !analysis().terms.capacity) {
+        refresh();
+        Q_EMIT document().refused("To have the capacity set the threshold, give a limit under Capacity.");
+    } else if (source != Source::Capacity) {
+        Rule rule{source, document().terms().rule.tie, {}, {}};
+        if (rule.isChosen()) {
+            rule.reason = document().terms().rule.reason;
+            std::ranges::transform(
+                analysis().terms.groups ? analysis().terms.rule.thresholds : shownTerms(analysis()).rule.thresholds,
+                std::back_inserter(rule.thresholds), [](double t) { return std::clamp(t, 0.0, 1.0); });
+        }
+        document().edit("change the threshold's source", [&](Terms& terms) { terms.setRule(rule); });
+    }
+}
+
+void CostsPage::refresh() {
+    const Rule& rule = analysis().terms.rule;
+    source_->setEnabled(analysis().terms.costs.has_value());
+    source_->setCurrentIndex(static_cast<int>(rule.source));
+    reason_->setVisible(rule.isChosen());
+    if (!reason_->isModified() && reason_->text() != qs(rule.reason)) {
+        reason_->setText(qs(rule.reason));
+    }
+    price_->setText(qs(describeOrigin(analysis())));
+}
+
+} // namespace calibrant

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "panels/document_view.h"
+
+class QGridLayout;
+class QLineEdit;
+class QPushButton;
+
+namespace calibrant {
+
+class NumberBox;
+
+/// The action-by-outcome table, edited in place: that of the terms, or one group's.
+class ActionGrid : public DocumentView {
+public:
+    explicit ActionGrid(StudyDocument& document);
+    void setGroup(std::optional<std::string> group);
+
+private:
+    struct Line {
+        QLineEdit* name;
+        NumberBox* ifEvent;
+        NumberBox* ifNoEvent;
+        QPushButton* remove;
+    };
+
+    void refresh() override;
+    void addLine();
+
+    QGridLayout* grid_;
+    std::vector<Line> lines_;
+    std::optional<std::string> group_;
+};
+
+} // namespace calibrant

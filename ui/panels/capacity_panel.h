@@ -1,0 +1,37 @@
+#pragma once
+
+#include "panels/document_view.h"
+
+class QCheckBox;
+class QComboBox;
+
+namespace calibrant {
+
+class ChartPlot;
+class FigureCard;
+class NumberBox;
+class ValueSlider;
+
+/// "What if we can handle only so many?"
+class CapacityPanel : public DocumentView {
+public:
+    explicit CapacityPanel(StudyDocument& document);
+
+private:
+    void refresh() override;
+    /// The present capacity, or else one that would just fit.
+    [[nodiscard]] Capacity capacity() const;
+    void edit(const std::function<void(Capacity&)>& change);
+    void drawCurve();
+
+    Job drawing_;
+    Stamp<int, Terms> drawn_;
+    QCheckBox* limits_;
+    QComboBox* action_;
+    NumberBox* batch_;
+    ValueSlider* limit_;
+    std::array<FigureCard*, 4> cards_;
+    ChartPlot* plot_;
+};
+
+} // namespace calibrant

@@ -1,0 +1,79 @@
+#include "panels/changes_panel.h"
+
+#include "panels/notices.h"
+#include "panels/text_table.h"
+#include "panels/widgets.h"
+#include "study/contract_files.h"
+#include "study/diff.h"
+
+namespace calibrant {
+namespace {
+
+QString plainValue(const std::string& json) {
+    const QString text = qs(json);
+    return text == "null" ? "none" : (text.startsWith('"') ? text.mid(1).chopped(1) : text);
+}
+
+} // namespace
+
+ChangesPanel::ChangesPanel(StudyDocument& document)
+    : document_(document), effect_(paragraph()), table_(new TextTable("Changes")) {
+    effect_->setObjectName("effect");
+    styleAsCard(this, column({effect_, new ProgressStrip(job_), Grow{table_}}));
+}
+
+void ChangesPanel::display(std::optional<Contract> before, std::optional<Contract> after) {
+    before_ = std::move(before);
+    after_ = std::move(after);
+    if (isVisible()) {
+        refresh();
+    }
+}
+
+void ChangesPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void ChangesPanel::refresh() {
+    job_.cancel();
+    if (!before_ || !after_) {
+        effect_->setText(
+            "No earlier version of this policy is in this folder or among the recent files. Open one to compare.");
+        table_->display({}, {});
+        return;
+    }
+    TableRows rows;
+    for (const Change& change : changesBetween(*before_, *after_)) {
+        rows.push_back({capitalized(qs(kChangeKindNames(change.kind))),
+                        change.owner,
+                        describePath(change.path, after_->terms),
+                        plainValue(change.before).left(24),
+                        {plainValue(change.after), Tone::Plain, true}});
+    }
+    table_->display({{"Kind", false},
+                     {"Who answers", false},
+                     {"Term", false},
+                     {QString("Version %1").arg(before_->version), false},
+                     {"Now", false, {}, true}},
+                    std::move(rows));
+    if (!document_.isOpen() || !after_->terms.costs) {
+        effect_->setText("Open the cohort or its study, with costs, to see how many cases change action.");
+        return;
+    }
+    const auto work = [before = *before_, after = *after_, cohort = document_.evidence()->source](Progress& progress) {
+        return effectOf(before, after,
+                        cohort->source.reading == after.reading ? cohort
+                                                                : readEvidenceOf(after, cohort->source.path, progress),
+                        progress);
+    };
+    job_.start(
+        work,
+        [this, name = fileNameOf(document_.study().cohort.path)](const Effect& effect) {
+            effect_->setText(qs("In " + name + ", " + describe(effect)));
+        },
+        [this](const QString& message) {
+            effect_->setText("The cases that change action cannot be counted on the open cohort. " + message);
+        });
+}
+
+} // namespace calibrant

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "plots/chart_plot.h"
+#include "study/noise.h"
+#include "study/sensitivity.h"
+
+/// The policy owner's plots that take no input.
+namespace calibrant::charts {
+
+/// Lines that can be told apart without their colour.
+Series nthLine(const QString& name, std::size_t index);
+
+Picture expectedCosts(const CostTable& costs, double logFloor);
+
+/// The cost of each threshold, divided by `unit`, with the first and the last action on either side of it.
+Series costCurve(Series line, const Evidence& evidence, const Analysis& analysis, const Axis& axis, double unit = 1);
+
+Picture avoidableMap(const Sensitivity& sensitivity, const CostTable& costs);
+Picture decisionCurve(const Tally& tally, double logFloor);
+Picture eventRate(const std::vector<RateShift>& curve);
+Picture bestThresholds(const SamplingNoise& noise, double logFloor);
+
+} // namespace calibrant::charts
