@@ -2,8 +2,8 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(calibrant_test_support STATIC support/fixtures.cpp support/program.cpp support/workbook_writer.cpp
-    fuzz/targets.cpp)
+add_library(calibrant_test_support STATIC support/fixtures.cpp support/program.cpp support/signing.cpp
+    support/workbook_writer.cpp fuzz/targets.cpp)
 target_include_directories(calibrant_test_support PUBLIC .)
 target_compile_definitions(calibrant_test_support PRIVATE CALIBRANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(calibrant_test_support PUBLIC calibrant_core Qt6::Test PRIVATE ZLIB::ZLIB)
@@ -31,9 +31,11 @@ add_tests_in(core calibrant_test_support rapidcheck TBB::tbb)
 add_tests_in(cli calibrant_test_support)
 add_tests_in(ui calibrant_window_driver)
 
-add_executable(bench_window bench/bench_window.cpp)
-set_target_properties(bench_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
-target_link_libraries(bench_window PRIVATE calibrant_window_driver)
+foreach(name bench_window bench_serving)
+    add_executable(${name} bench/${name}.cpp)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+    target_link_libraries(${name} PRIVATE calibrant_window_driver)
+endforeach()
 
 # Every build compiles the entry point, so that it cannot rot; only the fuzz preset can link it.
 add_library(calibrant_fuzz_entry OBJECT fuzz/fuzz_main.cpp)
@@ -42,3 +44,7 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer)
     add_executable(calibrant_fuzzer)
     target_link_libraries(calibrant_fuzzer PRIVATE calibrant_fuzz_entry -fsanitize=fuzzer)
 endif()
+
+# So that the linter sees the example too. A test builds it from outside the tree.
+add_library(example_service OBJECT ../resources/examples/service/main.cpp)
+target_link_libraries(example_service PRIVATE Calibrant::serving)

@@ -93,6 +93,27 @@ void timeSliders(const WindowDriver& ui, const QString& page) {
     }
 }
 
+void timeWork(const QString& what, const std::function<void()>& start) {
+    print(what, millisecondsOf([&] {
+              start();
+              waitForWorkers();
+          }));
+}
+
+void timeCosts(const WindowDriver& ui) {
+    ui.showTab("How sure we are");
+    timeWork("Resampling and cross-validation", [&] { ui.type("Cost of a false positive", "13"); });
+    ui.showTab("If costs are wrong");
+    ui.type("False positive from", "5");
+    timeWork("Worst case and minimax threshold", [&] { ui.type("False negative to", "200"); });
+    ui.showTab("Capacity");
+    auto* slider = ui.find<QSlider>("Limit slider");
+    ui.document().beginGesture();
+    timeFrames("Capacity: Limit", [&](int frame) { slider->setValue(100 + frame * 37 % 700); });
+    ui.document().endGesture();
+    ui.click("Undo");
+}
+
 void timeAnalysis(const WindowDriver& ui) {
     ui.showTab("Overview");
     for (const std::string scheme : {"uniform:", "quantile:"}) {
@@ -101,12 +122,6 @@ void timeAnalysis(const WindowDriver& ui) {
                 "bins", [&](Terms& terms) { terms.bins = BinScheme::parse(scheme + std::to_string(5 + frame % 16)); });
         });
     }
-    const auto timeWork = [&](const QString& what, const std::function<void()>& start) {
-        print(what, millisecondsOf([&] {
-                  start();
-                  waitForWorkers();
-              }));
-    };
     ui.showTab("Groups");
     timeWork("Split by the column region", [&] { ui.choose("Split by", "region"); });
     ui.showTab("Overview");
@@ -128,6 +143,11 @@ int main(int argc, char** argv) try {
     for (const QString page : {"Overview", "Bins", "Calibration", "Recalibrate", "Groups", "Compare"}) {
         timeSliders(ui, page);
     }
+    ui.showTab("Costs");
+    for (const QString part : {"Cost table", "Capacity", "If costs are wrong", "How sure we are", "Scenarios"}) {
+        timeSliders(ui, part);
+    }
+    timeCosts(ui);
     timeAnalysis(ui);
     return 0;
 } catch (const std::exception& error) {

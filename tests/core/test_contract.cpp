@@ -4,6 +4,7 @@
 #include "study/export.h"
 #include "study/files.h"
 #include "support/fixtures.h"
+#include "support/signing.h"
 
 #include <QFileInfo>
 #include <nlohmann/json.hpp>
@@ -13,24 +14,17 @@ using namespace calibrant::test;
 
 namespace {
 
-const PrivateKey& owner() {
-    static const PrivateKey key = PrivateKey::generate();
-    return key;
-}
-
 Draft draftOf(const Terms& terms, const ExportOptions& options = {}) {
     return draftContract(evidenceOf(labCohort()), terms, options, now());
 }
 
 std::string signedText(const std::string& payload = draftOf(signableTerms()).contract.payload()) {
-    Envelope envelope(payload);
-    envelope.sign(owner());
-    return envelope.text();
+    return signedBy({"owner"}, payload);
 }
 
 std::string reasonOf(const std::string& text, int daysAhead = 0) {
-    const auto rejection = verify(text, {owner().publicKey()}, plusDays(now(), daysAhead)).rejection;
-    return rejection ? kRejectionNames(*rejection) : "valid";
+    const auto rejection = verify(text, trustIn("owner"), plusDays(now(), daysAhead)).rejection();
+    return rejection ? kReasonNames(*rejection) : "valid";
 }
 
 } // namespace
@@ -43,16 +37,17 @@ private Q_SLOTS:
         const Evidence evidence = evidenceOf(labCohort());
         const std::string path = scratchPath("v1.json");
         const std::string id =
-            writeContract(draftContract(evidence, signableTerms(), {}, now()).contract, owner(), path);
-        const Verification result = verify(readSmallFile(path), {owner().publicKey()}, now());
-        QVERIFY2(result.valid(), result.message.c_str());
+            writeContract(draftContract(evidence, signableTerms(), {}, now()).contract, keyOf("owner"), path);
+        const Verification result = verify(readSmallFile(path), trustIn("owner"), now());
+        QVERIFY2(result.valid(), result.message().c_str());
         const std::string payload = Envelope::parse(readSmallFile(path)).payload();
         QCOMPARE(id, "sha256:" + toHex(sha256(payload)));
-        QCOMPARE(result.contract.value().cohortSha256, toHex(sha256(csvOf(labCohort()))));
-        QCOMPARE(result.contract.value().terms.rule.thresholds[0], 12.0 / 92);
+        QCOMPARE(result.contract().value().cohortSha256, toHex(sha256(csvOf(labCohort()))));
+        QCOMPARE(result.contract().value().terms.rule.thresholds[0], 12.0 / 92);
         QVERIFY(payload.find("\"c17\"") == std::string::npos);
         QVERIFY(payload.find(QDir::tempPath().toStdString() + '/') == std::string::npos);
-        VERIFY_CONTAINS(errorOf([&] { writeContract(result.contract.value(), owner(), path); }), "never overwritten");
+        VERIFY_CONTAINS(errorOf([&] { writeContract(result.contract().value(), keyOf("owner"), path); }),
+                        "never overwritten");
     }
 
     void allThatIsMissingIsListed() {
@@ -109,7 +104,7 @@ private Q_SLOTS:
 
     void anotherKeyOrAnyChangedByteIsUntrusted() {
         const std::string text = signedText();
-        QCOMPARE(verify(text, {PrivateKey::generate().publicKey()}, now()).rejection, Rejection::Untrusted);
+        QCOMPARE(verify(text, Trust::ofKey(PrivateKey::generate().publicKey()), now()).rejection(), Reason::Untrusted);
         QCOMPARE(reasonOf("{}"), "untrusted");
         Json envelope = parseJson(text);
         const std::string payload = Envelope::parse(text).payload();

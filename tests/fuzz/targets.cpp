@@ -1,8 +1,11 @@
 #include "fuzz/targets.h"
 
+#include "contract/server.h"
+#include "contract/summary.h"
 #include "evidence/read_cohort.h"
 #include "evidence/row_filter.h"
 #include "study/analysis.h"
+#include "support/fixtures.h"
 #include "support/workbook_writer.h"
 
 #include <sys/mman.h>
@@ -14,6 +17,15 @@ namespace {
 void require(bool holds) {
     if (!holds) {
         std::abort();
+    }
+}
+
+/// Runs a reader whose only allowed way to fail is an InputError with something to say.
+void mayRefuse(const std::function<void()>& read) {
+    try {
+        read();
+    } catch (const InputError& error) {
+        require(*error.what() != '\0');
     }
 }
 
@@ -61,17 +73,46 @@ void cell(std::string_view bytes) {
     DateReader dates;
     require(std::isfinite(numbers.read(bytes, bytes.size() % 5 == 0).value_or(0)));
     dates.read(bytes);
-    try {
-        std::ignore = RowFilter(bytes).keeps(labelKey(bytes.substr(bytes.size() / 2)), numbers, dates);
-    } catch (const InputError& error) {
-        require(*error.what() != '\0');
-    }
+    mayRefuse([&] { std::ignore = RowFilter(bytes).keeps(labelKey(bytes.substr(bytes.size() / 2)), numbers, dates); });
+}
+
+/// As an envelope, and as a payload that a trusted key has signed, so that all that follows the signatures is reached.
+void envelope(std::string_view bytes) {
+    mayRefuse([&] { Envelope::parse(bytes); });
+    mayRefuse([&] {
+        const Contract contract = Contract::parse(bytes);
+        faultAt(contract, contract.notBefore);
+        summarize(contract);
+        std::ignore = Judge(contract.terms, contract.reading.scale, contract.calibrator).rule(0.3, "north");
+    });
+}
+
+void study(std::string_view bytes) {
+    mayRefuse([&] {
+        const Study read = parseStudy(bytes, "/s.json");
+        require(parseStudy(studyText(read, "/s.json"), "/s.json").terms == read.terms);
+        static const Evidence evidence = [] {
+            Reading reading;
+            reading.by = "region";
+            return test::evidenceOfText("score,label,region\n0,0,north\n0.3,1,north\n0.3,0,south\n1,1,south\n",
+                                        reading);
+        }();
+        price(evidence, read.terms, {});
+    });
+}
+
+void trust(std::string_view bytes) {
+    mayRefuse([&] {
+        const Trust read = Trust::parse(bytes);
+        require(read.isOneKey || Trust::parse(read.text()).text() == read.text());
+    });
 }
 
 } // namespace
 
 const std::map<std::string, Target>& targets() {
-    static const std::map<std::string, Target> all{{"table", table}, {"sheet", sheet}, {"cell", cell}};
+    static const std::map<std::string, Target> all{{"table", table},       {"sheet", sheet}, {"cell", cell},
+                                                   {"envelope", envelope}, {"study", study}, {"trust", trust}};
     return all;
 }
 

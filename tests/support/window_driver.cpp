@@ -128,10 +128,11 @@ void WindowDriver::choose(const QString& name, const QString& item) const {
 }
 
 void WindowDriver::showTab(const QString& title) const {
-    auto* tabs = find<QTabBar>("Pages");
-    for (int i = 0; i < tabs->count(); ++i) {
-        if (tabs->tabText(i) == title) {
-            QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
+    for (QTabBar* tabs : visibleIn<QTabBar>(top())) {
+        for (int i = 0; i < tabs->count(); ++i) {
+            if (tabs->tabText(i) == title) {
+                QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
+            }
         }
     }
     QApplication::processEvents();

@@ -5,6 +5,7 @@
 
 #include <QPushButton>
 #include <QSlider>
+#include <QTableView>
 
 using namespace calibrant;
 using namespace calibrant::test;
@@ -68,10 +69,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.allText(), "shortened");
         const std::string path = sign(ui);
 
-        const Verification result = verify(readSmallFile(path), {loadPublicKey(key + ".pub")}, now());
-        QVERIFY2(result.valid(), result.message.c_str());
-        QCOMPARE(result.contract.value().terms.rule.thresholds, std::vector{0.5});
-        QCOMPARE(result.contract.value().terms.heldBins, std::set<std::size_t>{0});
+        const Verification result = verify(readSmallFile(path), Trust::ofKey(loadPublicKey(key + ".pub")), now());
+        QVERIFY2(result.valid(), result.message().c_str());
+        QCOMPARE(result.contract().value().terms.rule.thresholds, std::vector{0.5});
+        QCOMPARE(result.contract().value().terms.heldBins, std::set<std::size_t>{0});
         QCOMPARE(ui.text("contractVerdict"), "✓ Trusted and valid");
 
         ui.showTab("Overview");
@@ -88,7 +89,7 @@ private Q_SLOTS:
         ui.click("Next");
         const Contract second = UntrustedContract::load(sign(ui)).contract;
         QCOMPARE(second.version, 2);
-        QCOMPARE(second.supersedes, result.contractId);
+        QCOMPARE(second.supersedes, result.contractId());
 
         ui.load(writeScratch(csvOf(labCohort()), "next-quarter.csv"), "Discard");
         ui.click("Hold scores in this bin");
@@ -149,7 +150,10 @@ private Q_SLOTS:
         ui.click("Trust a public key");
         ui.answerFileDialog(key + ".pub");
         QTRY_COMPARE(ui.text("contractVerdict"), "✓ Trusted and valid");
-        ui.click("Stop trusting");
+        ui.click("Keys and trust");
+        ui.find<QTableView>("Trusted signers")->selectRow(0);
+        ui.click("Revoke this key");
+        ui.click("Close");
         QCOMPARE(ui.text("contractVerdict"), "✗ Not trusted");
     }
 };

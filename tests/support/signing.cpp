@@ -1,0 +1,49 @@
+#include "support/signing.h"
+
+#include "study/decide.h"
+#include "study/export.h"
+
+namespace calibrant::test {
+
+const PrivateKey& keyOf(const std::string& name) {
+    static std::map<std::string, PrivateKey> keys;
+    return keys.contains(name) ? keys.at(name) : keys.emplace(name, PrivateKey::generate()).first->second;
+}
+
+Trust trustIn(const std::string& name) {
+    return Trust::ofKey(keyOf(name).publicKey());
+}
+
+std::string signedBy(const std::vector<std::string>& names, const std::string& payload) {
+    Envelope envelope(payload);
+    std::ranges::for_each(names, [&](const std::string& name) { envelope.sign(keyOf(name)); });
+    return envelope.text();
+}
+
+Contract contractOn(const Evidence& evidence, const Terms& terms) {
+    return draftContract(evidence, terms, {}, now()).contract;
+}
+
+std::string textOf(const Contract& contract) {
+    return signedBy({"owner"}, contract.payload());
+}
+
+Server serverOf(const Contract& contract) {
+    return {verify(textOf(contract), trustIn("owner"), now()), scopeFileText(contract)};
+}
+
+std::string outcomeOf(const Ruling& ruling) {
+    return (ruling.action ? ruling.page->costs.actions[*ruling.action].name : "hold") +
+           (ruling.reason ? ' ' + kReasonNames(*ruling.reason) : "");
+}
+
+std::string decisionsOn(const Server& server, std::string_view table, bool asCsv) {
+    std::string records;
+    Progress progress;
+    decide(
+        server, {.table = {writeScratch(table)}, .format = asCsv ? RecordFormat::Csv : RecordFormat::JsonLines},
+        [&](std::string_view text) { records += text; }, progress);
+    return records;
+}
+
+} // namespace calibrant::test

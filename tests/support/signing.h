@@ -1,0 +1,25 @@
+#pragma once
+
+#include "contract/server.h"
+#include "support/fixtures.h"
+
+namespace calibrant::test {
+
+/// The same key for the same name, throughout a test program.
+const PrivateKey& keyOf(const std::string& name);
+Trust trustIn(const std::string& name);
+
+std::string signedBy(const std::vector<std::string>& names, const std::string& payload);
+
+Contract contractOn(const Evidence& evidence, const Terms& terms = signableTerms());
+/// Signed by "owner".
+std::string textOf(const Contract& contract);
+Server serverOf(const Contract& contract);
+
+/// The action's name, or "hold", and then any reason.
+std::string outcomeOf(const Ruling& ruling);
+
+/// The records for a table of scores.
+std::string decisionsOn(const Server& server, std::string_view table, bool asCsv = false);
+
+} // namespace calibrant::test

@@ -1,0 +1,110 @@
+#include "document/own_trust.h"
+#include "study/contract_files.h"
+#include "study/files.h"
+#include "support/window_driver.h"
+
+#include <QPushButton>
+#include <QSettings>
+#include <QTableView>
+
+using namespace calibrant;
+using namespace calibrant::test;
+
+namespace {
+
+/// With a new key at `newKey`, or else with the last one.
+void exportAs(const WindowDriver& ui, const QString& path, const QString& newKey = {}) {
+    ui.click("Export contract");
+    ui.click("Next");
+    ui.click("Next");
+    ui.type("Passphrase", "correct horse");
+    if (!newKey.isEmpty()) {
+        ui.type("Key file", newKey);
+        ui.type("Passphrase again", "correct horse");
+    }
+    ui.click("Next");
+    ui.type("Contract file", path);
+    ui.click("Sign and write");
+    std::ignore = ui.text("contractVerdict");
+}
+
+} // namespace
+
+class ContractPageTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void versionOneACostChangeVersionTwoAndASecondApprover() {
+        const WindowDriver ui;
+        const QString folder = QString::fromStdString(scratchPath(""));
+        ui.openExample("lab");
+        ui.click("Hold scores in this bin");
+        ui.click("Cost model");
+        ui.showTab("Contract");
+        ui.type("Costs owner", "treasury");
+        ui.tickAll();
+        VERIFY_CONTAINS(ui.allText(), "The draft is complete");
+        QCOMPARE(ui.inaccessibleControls(), QStringList());
+        exportAs(ui, folder + "v1.json", folder + "owner");
+        QCOMPARE(ui.text("contractVerdict"), "✓ Trusted and valid");
+
+        ui.showTab("Overview");
+        ui.type("Cost of a false positive", "45");
+        ui.showTab("Contract");
+        ui.find<QTableView>("Versions")->selectRow(0);
+        ui.showTab("Changes");
+        QTRY_VERIFY(ui.text("effect").contains("200 of 900 cases change action. By the new costs, that saves 2,750."));
+        QCOMPARE(ui.row("Changes", 0), "Costs|treasury|costs › manual-review › if no event|12|45");
+        exportAs(ui, folder + "v2.json");
+        QTRY_VERIFY(ui.row("Versions", 2).startsWith("Version 1|✓ Trusted and valid|owner|"));
+        VERIFY_CONTAINS(ui.row("Versions", 1), "Version 2");
+
+        writeNewKey((folder + "controller").toStdString(), {});
+        ui.click("Keys and trust");
+        ui.click("Add a signer");
+        ui.answerFileDialog((folder + "controller.pub").toStdString());
+        QTRY_VERIFY(ui.row("Trusted signers", 0).startsWith("controller|none"));
+        ui.type("Role", "costs");
+        ui.type("Minimum version", "2");
+        QCOMPARE(ui.inaccessibleControls(), QStringList());
+        ui.click("Close");
+        ui.showTab("Terms");
+        QCOMPARE(ui.row("Signers", 0), "costs|✗ Needs 1 more of: controller");
+        QVERIFY(!ui.find<QPushButton>("Save serving kit…")->isEnabled());
+
+        // The approver has only the file.
+        ui.trigger("Close study");
+        ui.click("Discard");
+        ui.window().open(folder + "v2.json");
+        ui.click("Approve");
+        VERIFY_CONTAINS(ui.allText(), "manual-review costs 0 if the event happens and 45 if not");
+        ui.type("Key file", folder + "controller.key");
+        ui.click("Sign as approver");
+        QTRY_VERIFY(!ui.shows("Sign as approver") && ui.text("contractVerdict") == "✓ Trusted and valid");
+        QCOMPARE(verify(readSmallFile((folder + "v1.json").toStdString()), own_trust::load(), now()).rejection(),
+                 Reason::Untrusted);
+
+        ui.showTab("Try a score");
+        ui.type("Score to try", "0.4");
+        QCOMPARE(ui.text("triedAction"), "manual-review");
+        QCOMPARE(ui.row("Expected costs", 0), "auto-clear|32");
+        ui.type("Score to try", "0.05");
+        VERIFY_CONTAINS(ui.allText(), "held bin");
+
+        ui.click("Save serving kit");
+        ui.answerFileDialog((folder + "kit").toStdString());
+        QTRY_VERIFY(QFile::exists(folder + "kit/scope.json"));
+        QVERIFY(verify(readSmallFile((folder + "kit/contract.json").toStdString()),
+                       loadTrust((folder + "kit/trust.json").toStdString()), now())
+                    .valid());
+
+        QSettings settings;
+        settings.sync();
+        const QString remembered = QString::fromStdString(readSmallFile(settings.fileName().toStdString()) +
+                                                          readSmallFile(own_trust::path().toStdString()));
+        QVERIFY(!remembered.contains("correct horse") && !remembered.contains("PRIVATE"));
+    }
+};
+
+QTEST_MAIN(ContractPageTest)
+#include "test_contract_page.moc"
