@@ -86,15 +86,16 @@ private:
         html_ += "</table>";
     }
 
-    void picture(PlotView& plot, QSize size, int width) {
+    void pictures(const QString& images) { html_ += "<p>" + images + "</p>"; }
+    QString image(PlotView& plot, QSize size, int width) {
         const QString name = "plot" + QString::number(++pictures_);
         document_.addResource(QTextDocument::ImageResource, QUrl(name), QImage::fromData(plot.exportedAt(size)));
-        html_ += QString("<img src='%1' width='%2'> ").arg(name).arg(width);
+        return QString("<img src='%1' width='%2'>").arg(name).arg(width);
     }
-    void picture(const Picture& shown) {
+    QString image(const Picture& shown) {
         ChartPlot plot("");
         plot.display(shown);
-        picture(plot, {400, 270}, 310);
+        return image(plot, {400, 270}, 310);
     }
 
     void policy() {
@@ -124,7 +125,7 @@ private:
                   "bars show how many cases each point rests on.");
         ReliabilityPlot plot(ReliabilityPlot::Drags::Nothing);
         plot.display(report_, shownTerms(facts_.analysis), logFloor_);
-        picture(plot, {760, 330}, 630);
+        pictures(image(plot, {760, 400}, 630));
     }
 
     void costs() {
@@ -152,7 +153,7 @@ private:
         if (!facts_.sensitivity) {
             paragraph("This is worked out only for a table of two actions for all groups. Below, the policy takes "
                       "whichever action's line is lowest.");
-            picture(charts::expectedCosts(costs_, logFloor_));
+            pictures(image(charts::expectedCosts(costs_, logFloor_)));
             return;
         }
         paragraph(
@@ -160,8 +161,7 @@ private:
             " Left: the cost of each threshold. Right: the avoidable cost, were the two errors to cost more or less.");
         CostPlot plot;
         plot.display(facts_.evidence, facts_.analysis, logFloor_);
-        picture(plot, {400, 270}, 310);
-        picture(charts::avoidableMap(*facts_.sensitivity, costs_));
+        pictures(image(plot, {400, 270}, 310) + image(charts::avoidableMap(*facts_.sensitivity, costs_)));
     }
 
     void gates() {

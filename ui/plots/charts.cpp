@@ -14,7 +14,7 @@ Series reference(const QString& name, QPointF from, QPointF to) {
 
 Picture diagram(double logFloor) {
     Axis observed = probabilityAxis({}, logFloor);
-    observed.label = "Observed event rate";
+    observed.label = "Observed rate";
     return {{probabilityAxis("Predicted probability", logFloor),
              observed,
              std::nullopt,

@@ -57,7 +57,7 @@ void ReliabilityPlot::display(const Report& report, const Terms& resolved, doubl
     }
     const bool logarithmic = logFloor > 0;
     Axis rate = probabilityAxis("", logFloor);
-    rate.label = "Observed event rate";
+    rate.label = "Observed rate";
     const Axis rows = logarithmic ? Axis{"Rows", 0.5, std::pow(most + 1, 1.45), true} : Axis{"Rows", 0, most * 1.45};
     setChart({probabilityAxis("Predicted probability", logFloor),
               rate,
@@ -197,7 +197,7 @@ void ReliabilityPlot::paintMarks(Canvas& canvas) const {
         canvas.fill(QRectF(QPointF(std::min(x, area.right()), area.top()), area.bottomRight()) & area,
                     translucent(theme().threshold, 0.05));
         canvas.line({x, area.top()}, {x, canvas.lower.rect.bottom()}, theme().threshold, 2);
-        canvas.note({x, area.top()}, true, actions_.value(static_cast<qsizetype>(i + 1)) + " →", theme().warning, true);
+        canvas.note({x, area.top()}, true, actions_.value(static_cast<qsizetype>(i) + 1) + " →", theme().warning, true);
         if (const QString lower = "← " + actions_.value(0); i == 0 && x - area.left() > canvas.widthOf(lower) + 12) {
             canvas.note({x, area.top()}, false, lower, theme().muted);
         }
