@@ -65,6 +65,7 @@ Command approveCommand();
 Command verifyCommand();
 Command diffCommand();
 Command decideCommand();
+Command monitorCommand();
 
 inline Option trustOption() {
     return {"--trust", "TRUST", "A trust file, or a public key that must have signed", Occurs::Required};

@@ -124,6 +124,15 @@ std::optional<Question> settleDateOrder(const DateOrderEvidence& seen, DateOrder
 
 } // namespace
 
+std::optional<bool> plainOutcome(std::string_view key) {
+    for (const auto& [positive, negative] : kPlainPairs) {
+        if (key == positive || key == negative) {
+            return key == positive;
+        }
+    }
+    return std::nullopt;
+}
+
 Inference inferConventions(const Findings& findings, const Reading& reading) {
     Inference inference;
     inference.conventions.marks = findings.marks;

@@ -27,6 +27,9 @@ struct Inference {
     std::optional<Question> question;
 };
 
+/// Whether a label such as 1, -1, true or no, by its labelKey(), means "event". Nothing for any other label.
+std::optional<bool> plainOutcome(std::string_view key);
+
 /// Depends on counts alone, and so not on the order of the rows.
 Inference inferConventions(const Findings& findings, const Reading& reading);
 

@@ -16,6 +16,7 @@ public:
 
 Q_SIGNALS:
     void openRequested();
+    void monitorRequested();
     void fileChosen(const QString& path);
     void exampleChosen(calibrant::Example example);
 

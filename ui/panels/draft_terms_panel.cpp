@@ -1,5 +1,6 @@
 #include "panels/draft_terms_panel.h"
 
+#include "panels/audit_panel.h"
 #include "panels/term_fields.h"
 #include "panels/widgets.h"
 #include "policy/signing_rules.h"
@@ -27,6 +28,8 @@ DraftTermsPanel::DraftTermsPanel(StudyDocument& document)
         });
         layout->addWidget(box);
     }
+    layout->addSpacing(4);
+    layout->addWidget(new AuditPanel(document));
     layout->addStretch();
     layout->setContentsMargins(0, 0, 8, 0);
     styleAsCard(this, column({scrolling(layout)}));

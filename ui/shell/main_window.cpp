@@ -12,6 +12,7 @@
 #include "pages/contract_page.h"
 #include "pages/costs_page.h"
 #include "pages/groups_page.h"
+#include "pages/monitor_page.h"
 #include "pages/overview_page.h"
 #include "pages/recalibration_page.h"
 #include "pages/start_page.h"
@@ -63,7 +64,7 @@ void setUpApplication() {
 
 MainWindow::MainWindow()
     : files_(this, document_), tabs_(new QTabBar), pages_(new QStackedLayout), start_(new StartPage),
-      overview_(new OverviewPage(document_)), contract_(new ContractPage(document_)),
+      overview_(new OverviewPage(document_)), contract_(new ContractPage(document_)), monitor_(new MonitorPage),
       sidebar_(new Sidebar(document_, [this] { files_.chooseColumns(); })), notice_(new NoticeBar),
       status_(new ElidedLabel(Tone::Muted)) {
     buildMenus();
@@ -75,6 +76,7 @@ MainWindow::MainWindow()
     addPage("Compare", new ComparePage(document_));
     addPage("Costs", places_[Place::Costs] = new CostsPage(document_));
     addPage("Contract", contract_);
+    addPage("Monitor", monitor_);
     pages_->addWidget(start_);
     QWidget* content =
         widgetOf(padded(column({new ProgressStrip(document_.loading()), notice_, Grow{pages_}}, 10), 12, 10));
@@ -132,6 +134,7 @@ void MainWindow::buildMenus() {
         forStudy(policy->addAction("&Export contract…", QKeySequence("Ctrl+E"), this, &MainWindow::exportContract));
 
     forStudy(policy->addAction("Save a decision &memo…", this, [this] { saveMemo(this, document_); }));
+    policy->addAction("Monitor a &live policy", this, &MainWindow::showMonitor);
 
     addHelpActions(menuBar()->addMenu("&Help"), this);
 }
@@ -166,6 +169,8 @@ void MainWindow::connectParts() {
     connect(start_, &StartPage::openRequested, &files_, &FileFlow::chooseAndOpen);
     connect(start_, &StartPage::fileChosen, &files_, &FileFlow::open);
     connect(start_, &StartPage::exampleChosen, &files_, &FileFlow::openExample);
+    connect(start_, &StartPage::monitorRequested, this, &MainWindow::showMonitor);
+    connect(monitor_, &MonitorPage::studyWritten, &files_, &FileFlow::open);
     connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::refresh);
     connect(contract_, &ContractPage::shownChanged, this, &MainWindow::refresh, Qt::QueuedConnection);
     connect(&document_, &StudyDocument::finished, this,
@@ -179,6 +184,7 @@ void MainWindow::connectParts() {
     });
     connect(&document_, &StudyDocument::opened, this, [this] {
         notice_->hide();
+        isMonitoring_ = false;
         showPage(overview_);
     });
     connect(&document_, &StudyDocument::changed, this, [this] {
@@ -200,24 +206,33 @@ void MainWindow::showPage(QWidget* page) {
     tabs_->setCurrentIndex(pages_->indexOf(page));
 }
 
+void MainWindow::showMonitor() {
+    isMonitoring_ = true;
+    showPage(monitor_);
+}
+
 void MainWindow::refresh() {
     const bool hasStudy = document_.isOpen();
     const bool hasContract = !contract_->path().isEmpty();
     for (int i = 0; i < tabs_->count(); ++i) {
+        const bool visible = hasStudy || (pages_->widget(i) == contract_ && hasContract) ||
+                             (pages_->widget(i) == monitor_ && (hasContract || isMonitoring_));
         // QTabBar lays itself out again even when nothing changes.
-        if (const bool visible = pages_->widget(i) == contract_ ? hasContract || hasStudy : hasStudy;
-            visible != tabs_->isTabVisible(i)) {
+        if (visible != tabs_->isTabVisible(i)) {
             tabs_->setTabVisible(i, visible);
             // Qt 6.4 leaves the bar its old size unless something else about it changes.
             tabs_->setTabText(i, tabs_->tabText(i));
         }
     }
     QWidget* page = pages_->widget(tabs_->currentIndex());
-    if (!hasStudy) {
+    if (!hasStudy && !(page == monitor_ && (hasContract || isMonitoring_))) {
         page = hasContract ? static_cast<QWidget*>(contract_) : start_;
     }
+    if (page == monitor_) {
+        monitor_->suggestContract(contract_->path());
+    }
     pages_->setCurrentWidget(page);
-    sidebar_->setVisible(hasStudy && page != contract_);
+    sidebar_->setVisible(hasStudy && page != contract_ && page != monitor_);
     for (QAction* action : studyActions_) {
         action->setEnabled(hasStudy);
     }

@@ -13,6 +13,7 @@ class QTabBar;
 namespace calibrant {
 
 class ContractPage;
+class MonitorPage;
 class NoticeBar;
 class StartPage;
 
@@ -38,6 +39,7 @@ private:
     void showPage(QWidget* page);
     void openContract(const QString& path);
     void exportContract();
+    void showMonitor();
     void goTo(Place place);
 
     void closeEvent(QCloseEvent* event) override;
@@ -47,6 +49,8 @@ private:
     StudyDocument document_;
     FileFlow files_;
     bool mayClose_ = false;
+    /// Shows the Monitor page with no study open.
+    bool isMonitoring_ = false;
 
     /// What can be done only with a study open.
     std::vector<QAction*> studyActions_;
@@ -62,6 +66,7 @@ private:
     StartPage* start_;
     QWidget* overview_;
     ContractPage* contract_;
+    MonitorPage* monitor_;
     QWidget* sidebar_;
     NoticeBar* notice_;
     QLabel* status_;

@@ -1,0 +1,368 @@
+#include "study/live_log.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "evidence/cohort.h"
+#include "evidence/columns.h"
+#include "table/csv_writer.h"
+#include "table/limits.h"
+
+#include <bit>
+
+namespace calibrant {
+namespace {
+
+constexpr std::size_t kNowhere = SIZE_MAX;
+
+[[noreturn]] void failAt(std::uint64_t line, const std::string& column, std::string_view cell, const std::string& fault,
+                         const std::string& hint = {}) {
+    throw InputError(
+        "Line " + std::to_string(line) + ", column " + inQuotes(column) + ": " + inQuotes(cell) + ' ' + fault, hint);
+}
+
+void requireWhole(const Batch& batch) {
+    if (!batch.faults.empty()) {
+        throw InputError("Line " + std::to_string(batch.faults[0].line) + ": " + batch.faults[0].text + '.');
+    }
+}
+
+std::unique_ptr<Table> openWith(TableOptions file, const std::vector<std::string>& names, Progress& progress) {
+    file.expectedNames = names;
+    return openTable(file, progress);
+}
+
+void select(Table& table, const std::vector<std::string>& names) {
+    std::vector<std::size_t> columns;
+    std::ranges::transform(names, std::back_inserter(columns),
+                           [&](const std::string& name) { return columnIndex(table.columns(), name); });
+    table.select(columns);
+}
+
+/// Finds a case by its id, exactly. A slot has half of the id's hash, so that few ids are compared.
+class IdIndex {
+public:
+    explicit IdIndex(const LiveLog& log) : log_(log), slots_(std::bit_ceil(log.cases.size() * 3 / 2 + 2)) {}
+
+    [[nodiscard]] std::size_t find(std::string_view id) const { return caseIn(slots_[slotOf(id, hashOf(id))]); }
+
+    /// Gives the earlier case with this one's id, if there is one, and otherwise takes it in.
+    std::size_t add(std::size_t index) {
+        const std::uint64_t hash = hashOf(log_.id(index));
+        std::uint64_t& slot = slots_[slotOf(log_.id(index), hash)];
+        const std::size_t earlier = caseIn(slot);
+        slot = slot != 0 ? slot : (hash & ~kIndexBits) | (index + 1);
+        return earlier;
+    }
+
+private:
+    static constexpr std::uint64_t kIndexBits = 0xFFFF'FFFF;
+    static std::uint64_t hashOf(std::string_view id) { return std::hash<std::string_view>()(id); }
+    static std::size_t caseIn(std::uint64_t slot) { return slot == 0 ? kNowhere : (slot & kIndexBits) - 1; }
+
+    [[nodiscard]] std::size_t slotOf(std::string_view id, std::uint64_t hash) const {
+        std::size_t at = hash & (slots_.size() - 1);
+        while (slots_[at] != 0 && (((slots_[at] ^ hash) & ~kIndexBits) != 0 || log_.id(caseIn(slots_[at])) != id)) {
+            at = (at + 1) & (slots_.size() - 1);
+        }
+        return at;
+    }
+
+    const LiveLog& log_;
+    std::vector<std::uint64_t> slots_;
+};
+
+class Joiner {
+public:
+    explicit Joiner(LiveLog& log) : log_(log) {}
+
+    void readDecisions(const TableOptions& file, Progress& progress) {
+        const std::vector<std::string> names{"id",          "contract_id", "action",     "reason", "score",
+                                             "probability", "audit",       "decided_at", "group"};
+        const std::unique_ptr<Table> table = openWith(file, names, progress);
+        select(*table, names);
+        table->scan(progress, [&](const Batch& batch) {
+            requireWhole(batch);
+            std::vector<LiveCase> cases(batch.rows());
+            for (std::size_t i = 0; i < batch.rows(); ++i) {
+                if (const auto cells = batch.row(i); cells[1] == log_.contractId) {
+                    cases[i] = caseOf(cells, batch.lines[i]);
+                    cases[i].decidedAt =
+                        i > 0 && batch.row(i - 1)[1] == cells[1] && batch.row(i - 1)[7] == cells[7]
+                            ? cases[i - 1].decidedAt
+                            : parseInstant(cells[7], "Line " + std::to_string(batch.lines[i]) + ": decided_at");
+                }
+            }
+            TextColumn texts;
+            for (std::size_t i = 0; i < batch.rows(); ++i) {
+                const auto cells = batch.row(i);
+                for (const std::string_view text :
+                     {cells[0], cells[8], std::string_view(cells[1] == log_.contractId ? "" : "other")}) {
+                    texts.append(withoutFormulaGuard(text));
+                    texts.endText();
+                }
+            }
+            return [this, cases = std::move(cases), texts = std::move(texts)] {
+                for (std::size_t i = 0; i < cases.size(); ++i) {
+                    texts[3 * i + 2].empty() ? append(cases[i], texts[3 * i], texts[3 * i + 1])
+                                             : misfits(Misfit::OtherContract).add(texts[3 * i]);
+                }
+            };
+        });
+        indexIds(progress);
+    }
+
+    void readOutcomes(const LiveFiles& files, Progress& progress) {
+        positive_ = labelKey(files.positive.empty() ? log_.contract.reading.positive : files.positive);
+        std::vector<std::string> names{"id", "label", log_.contract.reading.label};
+        const std::unique_ptr<Table> table = openWith(files.outcomes, names, progress);
+        const auto has = [&](const std::string& name) {
+            return std::ranges::count(table->columns(), columnKey(name), columnKey) > 0;
+        };
+        const std::vector<std::string> usual = columnsNamedFor(Role::Label, table->columns());
+        labelColumn_ = has("label") ? "label" : (has(names[2]) || usual.size() != 1 ? names[2] : usual[0]);
+        names = {"id", labelColumn_.empty() ? "label" : labelColumn_};
+        if (has("action")) {
+            names.emplace_back("action");
+        }
+        select(*table, names);
+        table->scan(progress, [&](const Batch& batch) {
+            requireWhole(batch);
+            Arrivals arrivals = arrivalsIn(batch);
+            return [this, arrivals = std::move(arrivals)] { take(arrivals); };
+        });
+    }
+
+    /// Closes the gaps that repeats leave.
+    void finish() {
+        if (misfits(Misfit::RepeatedDecision).count == 0) {
+            return;
+        }
+        LiveLog all;
+        std::swap(all.cases, log_.cases);
+        std::swap(all.idBytes, log_.idBytes);
+        std::swap(all.idEnds, log_.idEnds);
+        for (std::size_t i = 0; i < all.cases.size(); ++i) {
+            if (states_[i] != State::LeftOut) {
+                log_.cases.push_back(all.cases[i]);
+                log_.idEnds.push_back((log_.idBytes += all.id(i)).size());
+            }
+        }
+    }
+
+private:
+    enum class State : std::uint8_t { Waiting, Arrived, Disputed, LeftOut };
+    struct Arrival {
+        std::size_t index = 0;
+        std::int8_t outcome = -1;
+        std::optional<std::uint8_t> taken;
+    };
+    struct Arrivals {
+        std::vector<Arrival> known;
+        std::vector<std::string> strangers;
+        /// Under a named positive label: each other label, with the first line that has it.
+        std::map<std::string, std::uint64_t> otherLabels;
+    };
+
+    Misfits& misfits(Misfit kind) { return log_.misfits.at(static_cast<std::size_t>(kind)); }
+
+    [[nodiscard]] std::uint8_t actionNamed(std::string_view cell, std::uint64_t line) const {
+        std::vector<std::string> names;
+        const std::vector<Action>& actions = log_.contract.terms.costs.value().actions;
+        if (const auto exact = std::ranges::find(actions, withoutFormulaGuard(cell), &Action::name);
+            exact != actions.end()) {
+            return static_cast<std::uint8_t>(exact - actions.begin());
+        }
+        for (const Action& action : actions) {
+            if (cell != "hold" && columnKey(action.name) == columnKey(cell)) {
+                return static_cast<std::uint8_t>(names.size());
+            }
+            names.push_back(action.name);
+        }
+        if (asciiLower(cell) != "hold") {
+            failAt(line, "action", cell, "has no price in the contract, whose actions are " + quotedList(names) + '.');
+        }
+        return LiveCase::kHold;
+    }
+
+    [[nodiscard]] LiveCase caseOf(std::span<const std::string_view> cells, std::uint64_t line) const {
+        NumberReader numbers({.point = true});
+        LiveCase one;
+        one.taken = one.action = actionNamed(cells[2], line);
+        if (const auto found = std::ranges::find(kReasonNames.spellings, cells[3]);
+            found != kReasonNames.spellings.end()) {
+            one.reason = static_cast<Reason>(found - kReasonNames.spellings.begin());
+        } else if (one.isHeld() || !cells[3].empty()) {
+            failAt(line, "reason", cells[3], "is not a reason that a decision can have.");
+        }
+        one.score = numbers.read(cells[4]).value_or(kUndefined);
+        one.probability = numbers.read(cells[5]).value_or(kUndefined);
+        if (const bool isNeeded = !one.isHeld() || !cells[5].empty();
+            isNeeded && !(one.probability >= 0 && one.probability <= 1)) {
+            failAt(line, "probability", cells[5], "is not a probability.");
+        }
+        if (!std::isnan(one.probability) && std::isnan(one.score)) {
+            failAt(line, "score", cells[4], "is not a number.");
+        }
+        const auto audit = plainOutcome(cells[6] == "false" ? "0" : labelKey(cells[6]));
+        if (!audit) {
+            failAt(line, "audit", cells[6], "is neither true nor false.");
+        }
+        one.isAudited = *audit;
+        return one;
+    }
+
+    void append(LiveCase one, std::string_view id, std::string_view group) {
+        auto code = groupCodes_.find(group);
+        if (code == groupCodes_.end()) {
+            if (groupCodes_.size() == kMaxGroups) {
+                throw InputError("There are more than 10,000 groups, which is the limit.");
+            }
+            code = groupCodes_.emplace(group, static_cast<std::uint16_t>(groupCodes_.size())).first;
+            log_.groupNames.emplace_back(group);
+        }
+        one.group = code->second;
+        log_.cases.push_back(one);
+        log_.idEnds.push_back((log_.idBytes += id).size());
+    }
+
+    void indexIds(Progress& progress) {
+        index_.emplace(log_);
+        states_.resize(log_.cases.size());
+        for (std::size_t i = 0; i < log_.cases.size(); ++i) {
+            if (i % 65'536 == 0) {
+                progress.report("Finding repeated ids", static_cast<double>(i) / static_cast<double>(states_.size()));
+            }
+            const std::size_t earlier = log_.id(i).empty() ? kNowhere : index_->add(i);
+            if (earlier != kNowhere) {
+                LiveCase& first = log_.cases[earlier];
+                const LiveCase& again = log_.cases[i];
+                const bool agree =
+                    first.action == again.action && first.group == again.group &&
+                    std::bit_cast<std::uint64_t>(first.score) == std::bit_cast<std::uint64_t>(again.score);
+                first.decidedAt = std::min(first.decidedAt, again.decidedAt);
+                states_[i] = State::LeftOut;
+                states_[earlier] = agree ? states_[earlier] : State::LeftOut;
+                misfits(Misfit::RepeatedDecision).add(log_.id(i));
+            }
+        }
+    }
+
+    /// Where 1 means "event" so does true, and where 0 does, so does false.
+    [[nodiscard]] std::optional<bool> isEventLabel(const std::string& key) const {
+        const std::optional<bool> plain = plainOutcome(key);
+        if (positive_.empty()) {
+            return plain;
+        }
+        return key == positive_ || (plain && plain == plainOutcome(positive_));
+    }
+
+    [[nodiscard]] Arrivals arrivalsIn(const Batch& batch) const {
+        Arrivals arrivals;
+        for (std::size_t i = 0; i < batch.rows(); ++i) {
+            const auto cells = batch.row(i);
+            Arrival arrival{index_->find(withoutFormulaGuard(cells[0])), -1, {}};
+            if (!isMissing(cells[1])) {
+                const std::string key = labelKey(cells[1]);
+                const std::optional<bool> isEvent = isEventLabel(key);
+                if (!isEvent) {
+                    failAt(batch.lines[i], labelColumn_, cells[1],
+                           "is not an outcome such as 0 or 1, yes or no. Leave an unknown outcome blank.",
+                           "If it is one, name the label that means \"event\" with --positive.");
+                }
+                if (!positive_.empty() && !*isEvent) {
+                    arrivals.otherLabels.emplace(key, batch.lines[i]);
+                }
+                arrival.outcome = *isEvent ? 1 : 0;
+            }
+            if (cells.size() > 2 && !isMissing(cells[2])) {
+                arrival.taken = actionNamed(cells[2], batch.lines[i]);
+            }
+            arrival.index == kNowhere ? void(arrivals.strangers.emplace_back(cells[0]))
+                                      : arrivals.known.push_back(arrival);
+        }
+        return arrivals;
+    }
+
+    void take(const Arrivals& arrivals) {
+        for (const auto& [key, line] : arrivals.otherLabels) {
+            negative_ = negative_.empty() ? key : negative_;
+            if (key != negative_) {
+                failAt(line, labelColumn_, key,
+                       "is a third label, beside " + inQuotes(positive_) + ", which means \"event\", and " +
+                           inQuotes(negative_) + ". Leave an unknown outcome blank.",
+                       "If another label means \"event\" here, name it with --positive.");
+            }
+        }
+        for (const std::string& id : arrivals.strangers) {
+            misfits(Misfit::NoDecision).add(id);
+        }
+        for (const Arrival& arrival : arrivals.known) {
+            LiveCase& one = log_.cases[arrival.index];
+            State& state = states_[arrival.index];
+            const std::uint8_t taken = arrival.taken.value_or(one.action);
+            if (state == State::Waiting) {
+                one.outcome = arrival.outcome;
+                one.taken = taken;
+                state = State::Arrived;
+            } else if (state != State::LeftOut) {
+                misfits(Misfit::RepeatedOutcome).add(log_.id(arrival.index));
+                if (one.outcome != arrival.outcome || one.taken != taken) {
+                    one.outcome = -1;
+                    one.taken = one.action;
+                    state = State::Disputed;
+                }
+            }
+        }
+    }
+
+    LiveLog& log_;
+    std::map<std::string, std::uint16_t, std::less<>> groupCodes_;
+    std::optional<IdIndex> index_;
+    std::vector<State> states_;
+    std::string labelColumn_;
+    std::string positive_;
+    std::string negative_;
+};
+
+} // namespace
+
+void Misfits::add(std::string_view id) {
+    ++count;
+    if (ids.size() < 5 && std::ranges::count(ids, id) == 0) {
+        ids.emplace_back(id);
+    }
+}
+
+std::vector<CostTable> LiveLog::costsByGroup() const {
+    std::vector<CostTable> tables;
+    for (const std::string& name : groupNames) {
+        const bool isMember = contract.terms.groups && contract.terms.groups->members.contains(name);
+        tables.push_back(isMember ? memberTerms(contract.terms, name).costs.value() : contract.terms.costs.value());
+    }
+    return tables;
+}
+
+LiveLog readLiveLog(const Verification& verification, const LiveFiles& files, Progress& progress) {
+    if (const auto reason = verification.rejection();
+        reason && *reason != Reason::Superseded && *reason != Reason::Stale && *reason != Reason::Expired) {
+        throw Refusal("Only a trusted contract can be monitored, and this one is " + kReasonNames(*reason) + ". " +
+                      verification.message());
+    }
+    LiveLog log;
+    log.contract = verification.contract().value();
+    log.contractId = verification.contractId();
+    Joiner joiner(log);
+    std::string reading = files.decisions.path;
+    try {
+        joiner.readDecisions(files.decisions, progress);
+        if (reading = files.outcomes.path; !reading.empty()) {
+            joiner.readOutcomes(files, progress);
+        }
+    } catch (const InputError& error) {
+        throw inFile(reading, error);
+    }
+    joiner.finish();
+    return log;
+}
+
+} // namespace calibrant

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "study/analysis.h"
+#include "study/audit.h"
+
+namespace calibrant {
+
+/// What became of some of the log's cases.
+struct Slice {
+    std::string name;
+    double decisions = 0;
+    double held = 0;
+    std::map<Reason, double> heldBy;
+    /// Cases given an action that is named "abstain".
+    double abstentions = 0;
+    double overrides = 0;
+    /// Cases given the action that capacity limits, and turned away from it.
+    double rationed = 0;
+    double turnedAway = 0;
+    /// Of the decided cases.
+    double mature = 0;
+    double unlabelled = 0;
+    double labelledCost = 0;
+    /// Of the fair sample: outcomes against forecasts, and what the policy's actions cost.
+    Sums fair;
+    double squaredError = 0;
+    CostSample policyCost;
+    /// What the signed evidence led one to expect.
+    double promisedCost = kUndefined;
+    double promisedShare = kUndefined;
+
+    [[nodiscard]] double immature() const { return decisions - held - mature; }
+    [[nodiscard]] double brier() const { return fair.rows > 0 ? squaredError / fair.rows : kUndefined; }
+    /// Of the actions really taken, with held cases whose outcome is final. Undefined if a mature case has no outcome.
+    [[nodiscard]] double realizedCost() const { return unlabelled > 0 ? kUndefined : labelledCost; }
+};
+
+struct Alert {
+    enum class Kind : std::uint8_t { Bias, SelectiveLabels, Coverage, Saturated, Expiring };
+    Kind kind = Kind::Bias;
+    /// With the next step.
+    std::string message;
+};
+inline constexpr Names<Alert::Kind, 5> kAlertNames{{"bias", "selective-labels", "coverage", "saturated", "expiring"}};
+
+/// A live policy as of one moment.
+struct Monitoring {
+    Basis basis = Basis::None;
+    Slice whole;
+    /// Days, weeks or months, by the log's span, each with its first day.
+    std::vector<Slice> periods;
+    std::vector<Day> periodStarts;
+    std::vector<Slice> groups;
+    /// The contract's actions, and then the held cases.
+    std::vector<Slice> actions;
+    std::vector<Slice> bins;
+    /// Cases that have a probability, whether or not it is in a bin.
+    double scored = 0;
+    /// The share of those that would have to change bin to give the signed distribution, and the population stability
+    /// index, with half a case in any empty bin.
+    double movedShare = kUndefined;
+    double stabilityIndex = kUndefined;
+    /// When the first and the last of the immature cases ripen.
+    std::optional<DateRange> ripening;
+    /// From the audit sample alone, if it is complete.
+    std::optional<CostSample> estimate;
+    /// The fair sample under the signed bins and thresholds.
+    std::optional<Report> calibration;
+    std::vector<Alert> alerts;
+};
+
+Monitoring monitor(const LiveLog& log, Instant at, Progress& progress);
+
+/// The share of the slots that the slice's cases, at the usual batch size, have used. Undefined without a capacity.
+double capacityUse(const Slice& slice, const Terms& terms);
+
+} // namespace calibrant

@@ -1,0 +1,199 @@
+#include "study/monitor_report.h"
+
+#include "base/format.h"
+#include "base/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace calibrant {
+namespace {
+
+using format::amount;
+using format::counted;
+
+Json sampleJson(const CostSample& sample) {
+    return sample.rows() == 0 ? Json()
+                              : Json{{"cost_per_case", figureJson(sample.mean())},
+                                     {"interval", intervalJson(sample.interval())},
+                                     {"rows", figureJson(sample.rows())}};
+}
+
+Json sliceJson(const Slice& slice, const Terms& terms) {
+    Json json;
+    for (const auto& [key, figure] :
+         std::initializer_list<std::pair<const char*, double>>{{"decisions", slice.decisions},
+                                                               {"held", slice.held},
+                                                               {"mature", slice.mature},
+                                                               {"immature", slice.immature()},
+                                                               {"unlabelled", slice.unlabelled},
+                                                               {"overrides", slice.overrides},
+                                                               {"abstentions", slice.abstentions},
+                                                               {"turned_away", slice.turnedAway},
+                                                               {"capacity_use", capacityUse(slice, terms)},
+                                                               {"realized_cost", slice.realizedCost()},
+                                                               {"promised_cost_per_case", slice.promisedCost},
+                                                               {"signed_share", slice.promisedShare},
+                                                               {"count", slice.fair.rows},
+                                                               {"events", slice.fair.events},
+                                                               {"mean_score", slice.fair.meanScore()},
+                                                               {"event_rate", slice.fair.eventRate()},
+                                                               {"gap", slice.fair.gap()},
+                                                               {"brier", slice.brier()}}) {
+        json[key] = figureJson(figure);
+    }
+    json["policy_cost"] = sampleJson(slice.policyCost);
+    json["held_by_reason"] = Json::object();
+    for (const auto& [reason, count] : slice.heldBy) {
+        json["held_by_reason"][kReasonNames(reason)] = figureJson(count);
+    }
+    return json;
+}
+
+Json slicesJson(const std::vector<Slice>& slices, const Terms& terms) {
+    Json list = Json::array();
+    for (const Slice& slice : slices) {
+        list.emplace_back(Json{{"name", slice.name}}).update(sliceJson(slice, terms));
+    }
+    return list;
+}
+
+std::string describeCost(const Monitoring& result) {
+    const Slice& all = result.whole;
+    const std::string promise = "The signed evidence promised " + amount(all.promisedCost) + " a decided case.";
+    if (result.basis == Basis::None) {
+        return "Not known. " + promise;
+    }
+    return "The policy's actions cost " + amount(all.policyCost.mean()) +
+           " a case (95%: " + format::interval(all.policyCost.interval(), amount) + "). " + promise +
+           (result.basis == Basis::All
+                ? " With overrides and held cases, " + amount(all.realizedCost()) + " was paid in all."
+                : "");
+}
+
+std::string describe(const Shadow& shadow) {
+    const CostSample& difference = shadow.difference;
+    const std::string changed =
+        amount(shadow.changed) + " of " + counted(shadow.replayed, "case") + " would change action. ";
+    if (difference.rows() == 0) {
+        return changed + "What that would cost is not known, for want of mature, fairly sampled outcomes.";
+    }
+    const Interval range = difference.interval();
+    return changed + "By the candidate's costs, a case would cost " + amount(std::abs(difference.mean())) +
+           (difference.mean() < 0 ? " less" : " more") + " (95% for the change: " + format::interval(range, amount) +
+           ")" + (range.low < 0 && range.high > 0 ? ", which may be chance." : ".");
+}
+
+} // namespace
+
+Json monitorJson(const LiveLog& log, const Monitoring& result, const std::optional<Shadow>& shadow) {
+    const Terms& terms = log.contract.terms;
+    Json json{{"format", "calibrant/monitor/1"}, {"contract_id", log.contractId}, {"basis", kBasisNames(result.basis)}};
+    json.update(sliceJson(result.whole, terms));
+    json["estimate"] = result.estimate ? sampleJson(*result.estimate) : Json();
+    json["ripens"] =
+        result.ripening ? Json{{"from", toText(result.ripening->from)}, {"to", toText(result.ripening->to)}} : Json();
+    json["drift"] = {{"moved_share", figureJson(result.movedShare)}, {"psi", figureJson(result.stabilityIndex)}};
+    json["metrics"] = nullptr;
+    for (std::size_t i = 0; result.calibration && i < kMetricFields.size(); ++i) {
+        json["metrics"][std::string(kMetricFields.at(i).key)] =
+            figureJson((result.calibration->metrics.*kMetricFields.at(i).figure).value);
+    }
+    json["periods"] = slicesJson(result.periods, terms);
+    json["groups"] = slicesJson(result.groups, terms);
+    json["actions"] = slicesJson({result.actions.begin(), result.actions.end() - 1}, terms);
+    json["bins"] = slicesJson(result.bins, terms);
+    for (std::size_t i = 0; i < result.bins.size(); ++i) {
+        const Bin& bin = log.contract.report.bins[i];
+        json["bins"][i].update(
+            Json{{"lower", figureJson(bin.lower)},
+                 {"upper", figureJson(bin.upper)},
+                 {"interval", result.calibration ? intervalJson(result.calibration->bins[i].interval) : Json()}});
+    }
+    for (std::size_t i = 0; i < log.misfits.size(); ++i) {
+        json["not_joined"][kMisfitNames(static_cast<Misfit>(i))] = {{"count", figureJson(log.misfits.at(i).count)},
+                                                                    {"ids", log.misfits.at(i).ids}};
+    }
+    json["shadow"] = shadow ? Json{{"rows", figureJson(shadow->replayed)},
+                                   {"changed_rows", figureJson(shadow->changed)},
+                                   {"difference", sampleJson(shadow->difference)}}
+                            : Json();
+    json["alerts"] = Json::array();
+    for (const Alert& alert : result.alerts) {
+        json["alerts"].push_back({{"kind", kAlertNames(alert.kind)}, {"message", alert.message}});
+    }
+    return json;
+}
+
+std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result, const std::optional<Shadow>& shadow) {
+    const Slice& all = result.whole;
+    std::vector<std::string> holds;
+    for (const auto& [reason, count] : all.heldBy) {
+        holds.push_back(amount(count) + ' ' + kReasonNames(reason));
+    }
+    constexpr std::array bases{"No cases yet: none is mature, or those with an outcome may not stand for the rest.",
+                               "Every mature decision.", "The audit sample alone, since other cases lack outcomes."};
+    std::vector<SummaryLine> lines{
+        {"Decisions", amount(all.decisions) + " under " + log.contract.terms.policy + ", version " +
+                          std::to_string(log.contract.version) + ". Held: " + (holds.empty() ? "none" : join(holds)) +
+                          ". Overridden: " + amount(all.overrides) + '.'},
+        {"Outcomes",
+         amount(all.mature) + " are due, of which " + amount(all.unlabelled) + " have not come." +
+             (result.ripening ? ' ' + amount(all.immature()) + " more ripen from " + toText(result.ripening->from) +
+                                    " to " + toText(result.ripening->to) + '.'
+                              : "")},
+        {"Judged on", bases.at(static_cast<std::size_t>(result.basis))},
+        {"Cost", describeCost(result)}};
+    if (result.scored > 0) {
+        lines.push_back(
+            {"Scores", format::percent(result.movedShare) +
+                           " of cases lie in other bins than the signed evidence would put them (stability index " +
+                           format::fixed(result.stabilityIndex, 3) + ")."});
+    }
+    if (shadow) {
+        lines.push_back({"Candidate", describe(*shadow)});
+    }
+    constexpr std::array misfits{"Records of another contract, left out: ",
+                                 "Repeated decisions, counted once if they agree and otherwise left out: ",
+                                 "Repeated outcomes, counted once if they agree and otherwise as unknown: ",
+                                 "Outcomes with no decision, left out: "};
+    for (std::size_t i = 0; i < log.misfits.size(); ++i) {
+        if (const Misfits& found = log.misfits.at(i); found.count > 0) {
+            lines.push_back(
+                {"Not joined", misfits.at(i) + amount(found.count) + ", such as " + quotedList(found.ids) + '.'});
+        }
+    }
+    return lines;
+}
+
+std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices, const LiveLog& log) {
+    std::vector<SliceColumn> columns{
+        {"Cases", "Decided or held.", &Slice::decisions, amount},
+        {"Held", "Given no decision.", &Slice::held, amount},
+        {"Abstained", "Given the action named abstain.", &Slice::abstentions, amount},
+        {"Overridden", "Another action was taken than the policy's.", &Slice::overrides, amount},
+        {"Capacity used", "Of the slots for so many cases, at the usual batch size.",
+         [&log](const Slice& slice) { return capacityUse(slice, log.contract.terms); }, format::percent},
+        {"Turned away", "Worth the limited action, but no slot was left.", &Slice::turnedAway, amount},
+        {"Not yet final", "Immature: the horizon has not passed.", &Slice::immature, amount},
+        {"No outcome", "Mature, but unlabelled.", &Slice::unlabelled, amount},
+        {"Judged on", "The mature, fairly sampled cases behind the figures to the right.",
+         [](const Slice& slice) { return slice.fair.rows; }, amount},
+        {"Predicted", "The mean probability.", [](const Slice& slice) { return slice.fair.meanScore(); },
+         format::probability},
+        {"Observed", "The event rate.", [](const Slice& slice) { return slice.fair.eventRate(); }, format::probability},
+        {"Gap", "Between the two.", [](const Slice& slice) { return slice.fair.gap(); }, format::probability},
+        {"Brier", "The mean squared error.", &Slice::brier, format::metric},
+        {"Cost a case", "Of the policy's own actions.", [](const Slice& slice) { return slice.policyCost.mean(); },
+         amount},
+        {"Promised", "The cost a case in the signed evidence.", &Slice::promisedCost, amount},
+        {"Paid", "Realized cost: the actions really taken, where every mature case has its outcome.",
+         [](const Slice& slice) { return slice.fair.rows > 0 ? slice.realizedCost() : kUndefined; }, amount}};
+    std::erase_if(columns, [&](const SliceColumn& column) {
+        return std::ranges::none_of(slices, [&](const Slice& slice) {
+            return column.title == "Gap" ? slice.fair.rows > 0 : std::abs(column.figure(slice)) > 0;
+        });
+    });
+    return columns;
+}
+
+} // namespace calibrant

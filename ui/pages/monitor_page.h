@@ -1,0 +1,55 @@
+#pragma once
+
+#include "document/job.h"
+#include "study/live_log.h"
+
+#include <QFrame>
+
+class QLabel;
+class QPushButton;
+class QStackedLayout;
+
+namespace calibrant {
+
+class LivePanel;
+
+/// Picks a contract, its decision log and the outcomes, and joins them on a worker. It needs no open study.
+class MonitorPage : public QFrame {
+    Q_OBJECT
+
+public:
+    MonitorPage();
+
+    /// Takes this contract unless one has been chosen.
+    void suggestContract(const QString& path);
+
+Q_SIGNALS:
+    void studyWritten(const QString& path);
+
+private:
+    struct Inputs {
+        std::string contract;
+        LiveFiles files;
+        std::string candidate;
+        /// Set for the example alone.
+        std::optional<Trust> trust;
+    };
+
+    void choose(const QString& title, const QString& filter, const std::function<void(std::string)>& take);
+    void openExample();
+    void load();
+    void showMessage(const QString& message);
+    void startNextVersion();
+
+    Inputs inputs_;
+    Job job_;
+    std::shared_ptr<const LiveLog> log_;
+    std::array<QLabel*, 3> names_;
+    QPushButton* reload_;
+    QPushButton* candidate_;
+    QLabel* message_;
+    LivePanel* panel_;
+    QStackedLayout* body_;
+};
+
+} // namespace calibrant
