@@ -167,8 +167,7 @@ void fitCalibrationLine(const Population& population, Metrics& metrics, Progress
     const Figure unsettled = Figure::undefined("the fit does not settle");
     const double centre = logit(tally.score((interior.begin + interior.end) / 2));
     const double baseLogOdds = std::log(fitted.eventWeight / fitted.nonEventWeight);
-    const auto shifted = [](Point point) { return Observation{{1}, logit(point.score), point.rate, point.weight}; };
-    const auto shift = fitTally<1>(tally, interior, {baseLogOdds - centre}, shifted, progress);
+    const auto shift = fitShift(tally, interior, baseLogOdds - centre, progress);
     metrics.calibrationInTheLarge = shift ? shift->coefficients[0] : unsettled;
 
     if (isSeparated(tally, interior)) {

@@ -47,10 +47,10 @@ std::optional<LogisticFit> maximize(const LikelihoodAt& likelihood, std::size_t 
 /// Solves `information`·x = `right`. Nothing unless the matrix is positive definite.
 std::optional<Coefficients> solve(Matrix information, Coefficients right, std::size_t features);
 
-/// The likelihood of `observe(i)` for each i below `size`. Both `observe` and `progress` must outlive the result.
+/// The likelihood of `observe(i)` for each i below `size`. `progress` must outlive the result.
 template <std::size_t Features, typename Observe>
 LikelihoodAt likelihoodOf(std::size_t size, const Observe& observe, Progress& progress) {
-    return [size, &observe, &progress](const Coefficients& at, bool withValue) {
+    return [size, observe, &progress](const Coefficients& at, bool withValue) {
         return sumInParallel<Likelihood>(size, [&](std::size_t begin, std::size_t end) {
             progress.throwIfCancelled();
             Likelihood sum;

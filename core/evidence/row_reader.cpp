@@ -20,7 +20,9 @@ public:
                                               : (static_cast<std::uint8_t>(cell.back()) +
                                                  31 * (cell.size() + static_cast<std::uint8_t>(cell[0]))) %
                                                     recent_.size()];
-        if (recent.value == nullptr || !std::ranges::equal(recent.cell, cell)) {
+        const bool isSame =
+            cell.size() == 1 ? recent.cell.size() == 1 && recent.cell[0] == cell[0] : recent.cell == cell;
+        if (recent.value == nullptr || !isSame) {
             const auto found = all_.find(cell);
             recent = {cell, found != all_.end() ? &found->second : &all_.emplace(cell, make()).first->second};
         }
@@ -78,7 +80,8 @@ private:
     struct Label {
         LabelCount* seen;
         bool isKnown;
-        bool isEvent;
+        /// 0 or 1. Converting a bool for each row would be a branch that no processor can predict.
+        double events;
     };
     struct Row {
         double score = 0;
@@ -141,10 +144,10 @@ private:
                 result_.findings.labels.try_emplace(key, LabelCount{std::string(cell.substr(0, 400)), 0, line_})
                     .first->second;
             return Label{&seen, key == conventions_.positive || key == conventions_.negative,
-                         key == conventions_.positive};
+                         key == conventions_.positive ? 1.0 : 0.0};
         });
         ++label.seen->count;
-        row.events = static_cast<double>(label.isEvent);
+        row.events = label.events;
         return label.isKnown ||
                reject(layout_.label, "is neither " + inQuotes(conventions_.positive) + " (event) nor " +
                                          inQuotes(conventions_.negative) + " (no event)");

@@ -20,27 +20,38 @@ struct Point {
 /// Runs of neighbouring entries as single points. They are shortest at the ends, where logits are furthest apart.
 std::vector<Point> coarsen(const Tally& tally, Span span);
 
-/// Fits the entries in `span`, each turned into an Observation by `model(Point)`. A large tally is first fitted
-/// coarsely, which lands so near that one pass over the entries is usually enough.
-template <std::size_t Features, typename Model>
-std::optional<LogisticFit> fitTally(const Tally& tally, Span span, Coefficients start, const Model& model,
-                                    Progress& progress) {
+/// Fits the entries in `span`. `likelihoodOver(size, pointAt)` is the likelihood of so many points. A large tally is
+/// first fitted coarsely, which lands so near that one pass over the entries is usually enough.
+template <typename LikelihoodOver>
+std::optional<LogisticFit> fitPoints(const Tally& tally, Span span, std::size_t features, Coefficients start,
+                                     const LikelihoodOver& likelihoodOver) {
     double tolerance = 1e-8;
     if (span.end - span.begin > 100'000) {
         const std::vector<Point> points = coarsen(tally, span);
-        const auto observePoint = [&](std::size_t i) { return model(points[i]); };
-        if (const auto rough =
-                maximize(likelihoodOf<Features>(points.size(), observePoint, progress), Features, start, tolerance)) {
+        if (const auto rough = maximize(likelihoodOver(points.size(), [&](std::size_t i) { return points[i]; }),
+                                        features, start, tolerance)) {
             start = rough->coefficients;
         }
         tolerance = 1e-5;
     }
-    const auto observe = [&](std::size_t offset) {
+    const auto entryAt = [&](std::size_t offset) {
         const std::size_t i = span.begin + offset;
-        return model(Point{tally.score(i), tally.outcome(i), tally.weight(i)});
+        return Point{tally.score(i), tally.outcome(i), tally.weight(i)};
     };
-    return maximize(likelihoodOf<Features>(span.end - span.begin, observe, progress), Features, start, tolerance);
+    return maximize(likelihoodOver(span.end - span.begin, entryAt), features, start, tolerance);
 }
+
+/// With each point turned into an Observation by `model(Point)`.
+template <std::size_t Features, typename Model>
+std::optional<LogisticFit> fitTally(const Tally& tally, Span span, Coefficients start, const Model& model,
+                                    Progress& progress) {
+    return fitPoints(tally, span, Features, start, [&](std::size_t size, const auto& pointAt) {
+        return likelihoodOf<Features>(size, [&model, pointAt](std::size_t i) { return model(pointAt(i)); }, progress);
+    });
+}
+
+/// The one amount that, added to every logit, fits the entries in `span` best.
+std::optional<LogisticFit> fitShift(const Tally& tally, Span span, double start, Progress& progress);
 
 /// Whether some cut has all the events on one side and all the non-events on the other, equal scores aside. The
 /// likelihood then grows without end.

@@ -16,12 +16,17 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-std::optional<double> plainNumber(std::string_view text) {
+/// Not finite if the text is anything else.
+double plainValue(std::string_view text) {
     double value = 0;
     const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
     // Adding zero turns -0 into 0.
-    return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? std::optional(value + 0.0)
-                                                                                            : std::nullopt;
+    return error == std::errc() && end == text.data() + text.size() ? value + 0.0 : NAN;
+}
+
+std::optional<double> plainNumber(std::string_view text) {
+    const double value = plainValue(text);
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 /// 1,234 or 12,345,678.
@@ -75,16 +80,16 @@ std::string caseless(std::string_view text) {
 
 } // namespace
 
-std::optional<double> NumberReader::read(std::string_view cell, bool isPercent) {
+[[gnu::flatten]] double NumberReader::valueOf(std::string_view cell, bool isPercent) {
     if (seen_.point && !known_.comma && !isPercent) {
-        if (const auto value = plainNumber(cell)) {
+        if (const double value = plainValue(cell); std::isfinite(value)) {
             return value;
         }
     }
-    return readSpelled(cell, isPercent);
+    return readSpelled(cell, isPercent).value_or(NAN);
 }
 
-std::optional<double> NumberReader::readSpelled(std::string_view cell, bool isPercent) {
+[[gnu::noinline]] std::optional<double> NumberReader::readSpelled(std::string_view cell, bool isPercent) {
     if (cell.ends_with('%')) {
         cell = trimmed(cell.substr(0, cell.size() - 1));
         isPercent = true;
@@ -135,6 +140,9 @@ bool isMissing(std::string_view cell) {
 }
 
 std::string labelKey(std::string_view cell) {
+    if (cell == "0" || cell == "1" || cell == "true" || cell == "false") {
+        return std::string(cell);
+    }
     const auto number =
         NumberReader({.point = cell.find(',') == npos, .comma = cell.find(',') != npos}).read(trimmed(cell));
     return number ? format::exact(*number) : caseless(cell);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,7 +21,10 @@ public:
     explicit NumberReader(DecimalMarks known = {}) : known_(known) {}
 
     /// A percentage is divided by 100 in decimal, so that 0.7% is exactly 0.007.
-    std::optional<double> read(std::string_view cell, bool isPercent = false);
+    std::optional<double> read(std::string_view cell, bool isPercent = false) {
+        const double value = valueOf(cell, isPercent);
+        return std::isnan(value) ? std::nullopt : std::optional(value);
+    }
 
     [[nodiscard]] DecimalMarks seen() const { return seen_; }
 
@@ -28,6 +32,8 @@ public:
     static bool isAmbiguous(std::string_view cell);
 
 private:
+    /// NaN for no number: an optional would come back through memory, and stall each row.
+    double valueOf(std::string_view cell, bool isPercent);
     std::optional<double> readSpelled(std::string_view cell, bool isPercent);
 
     DecimalMarks known_;

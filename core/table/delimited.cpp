@@ -54,6 +54,12 @@ Layout layoutOf(std::string text, char separator, const TableOptions& options) {
     return layout;
 }
 
+/// Whether both ends are visible ASCII, as nearly always, so that there is nothing to trim.
+bool isBare(std::string_view field) {
+    return !field.empty() && static_cast<signed char>(field.front()) > ' ' &&
+           static_cast<signed char>(field.back()) > ' ';
+}
+
 /// Excel's first line `sep=;`, consumed if it is there.
 std::string candidateSeparators(LineBlocks& blocks) {
     const std::string_view sample = blocks.sample();
@@ -110,14 +116,14 @@ void DelimitedTable::split(Batch& batch) const {
     std::size_t used = 0;
     while (!parser.atEnd()) {
         if (used + batch.width > batch.cells.size()) {
-            batch.cells.resize(2 * used + batch.width);
+            batch.cells.resize(used + 256 * batch.width);
         }
         std::string_view* row = batch.cells.data() + used;
         const std::uint64_t line = parser.line();
         const std::size_t start = parser.position();
         std::size_t filled = 0;
         const std::size_t fields = parser.readRecord([&](std::size_t column, std::string_view field) {
-            field = trimmed(field);
+            field = isBare(field) ? field : trimmed(field);
             filled = field.empty() ? filled : column + 1;
             if (column < slotOf.size() && slotOf[column] != kUnselected) {
                 row[slotOf[column]] = field;

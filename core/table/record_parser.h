@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace calibrant {
 
@@ -21,11 +22,25 @@ public:
     /// Calls `take(column, text)` for each field of the next record, and returns how many there were.
     template <typename Take>
     std::size_t readRecord(const Take& take) {
+        // A copy, since the compiler must assume that `take` changes this parser, and would read it anew for each
+        // field.
+        const RecordParser fixed = *this;
+        std::size_t at = at_;
         for (std::size_t column = 0;; ++column) {
-            take(column, readField());
-            const char terminator = charAt(at_++);
-            if (terminator != separator_) {
-                at_ += terminator == '\r' && charAt(at_) == '\n' ? 1 : 0;
+            while (fixed.charAt(at) == ' ') {
+                ++at;
+            }
+            if (fixed.charAt(at) == '"') {
+                at_ = at;
+                take(column, readQuotedField());
+                at = at_;
+            } else {
+                const std::size_t start = std::exchange(at, fixed.endOfField(at));
+                take(column, std::string_view(fixed.buffer_ + start, at - start));
+            }
+            const char terminator = fixed.charAt(at++);
+            if (terminator != fixed.separator_) {
+                at_ = at + (terminator == '\r' && fixed.charAt(at) == '\n' ? 1 : 0);
                 ++line_;
                 return column + 1;
             }
@@ -34,18 +49,6 @@ public:
 
 private:
     [[nodiscard]] char charAt(std::size_t at) const { return at < text_.size() ? text_[at] : '\0'; }
-
-    std::string_view readField() {
-        while (charAt(at_) == ' ') {
-            ++at_;
-        }
-        if (charAt(at_) == '"') {
-            return readQuotedField();
-        }
-        const std::size_t start = at_;
-        at_ = endOfField(at_);
-        return {buffer_ + start, at_ - start};
-    }
 
     /// Looks at eight bytes at a time for the separator or a control character.
     [[nodiscard]] std::size_t endOfField(std::size_t at) const {
