@@ -1,5 +1,6 @@
 #include "panels/signed_contract_panel.h"
 
+#include "document/edits.h"
 #include "document/study_document.h"
 #include "panels/plot_card.h"
 #include "panels/summary_view.h"
@@ -74,7 +75,7 @@ void SignedContractPanel::display(const std::string& path, const std::string& te
         lines.insert(lines.end(), {{"Contract id", file.id}, {"File", path}});
         terms_->display(std::move(lines));
         const Report& report = file.contract.report;
-        plot_->display(report, file.contract.terms, isRareEvent(report.all) ? 1e-5 : 0);
+        plot_->display(report, shownTerms({file.contract.terms, report, {}}), isRareEvent(report.all) ? 1e-5 : 0);
         policy = file.contract.terms.policy;
     } catch (const InputError& error) {
         terms_->display({{"Unreadable", error.what()}});
