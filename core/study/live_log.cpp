@@ -13,6 +13,7 @@ namespace calibrant {
 namespace {
 
 constexpr std::size_t kNowhere = SIZE_MAX;
+constexpr std::size_t kLookAhead = 16;
 
 [[noreturn]] void failAt(std::uint64_t line, const std::string& column, std::string_view cell, const std::string& fault,
                          const std::string& hint = {}) {
@@ -44,6 +45,9 @@ public:
     explicit IdIndex(const LiveLog& log) : log_(log), slots_(std::bit_ceil(log.cases.size() * 3 / 2 + 2)) {}
 
     [[nodiscard]] std::size_t find(std::string_view id) const { return caseIn(slots_[slotOf(id, hashOf(id))]); }
+
+    /// Starts to fetch the slot of an id that will soon be asked for, since it is never in the cache.
+    void expect(std::string_view id) const { __builtin_prefetch(&slots_[hashOf(id) & (slots_.size() - 1)]); }
 
     /// Gives the earlier case with this one's id, if there is one, and otherwise takes it in.
     std::size_t add(std::size_t index) {
@@ -83,9 +87,10 @@ public:
         table->scan(progress, [&](const Batch& batch) {
             requireWhole(batch);
             std::vector<LiveCase> cases(batch.rows());
+            NumberReader numbers;
             for (std::size_t i = 0; i < batch.rows(); ++i) {
                 if (const auto cells = batch.row(i); cells[1] == log_.contractId) {
-                    cases[i] = caseOf(cells, batch.lines[i]);
+                    cases[i] = caseOf(cells, batch.lines[i], numbers);
                     cases[i].decidedAt =
                         i > 0 && batch.row(i - 1)[1] == cells[1] && batch.row(i - 1)[7] == cells[7]
                             ? cases[i - 1].decidedAt
@@ -150,7 +155,7 @@ public:
     }
 
 private:
-    enum class State : std::uint8_t { Waiting, Arrived, Disputed, LeftOut };
+    enum class State : std::uint8_t { Waiting, Arrived, ArrivedWithAction, Disputed, LeftOut };
     struct Arrival {
         std::size_t index = 0;
         std::int8_t outcome = -1;
@@ -159,7 +164,7 @@ private:
     struct Arrivals {
         std::vector<Arrival> known;
         std::vector<std::string> strangers;
-        /// Under a named positive label: each other label, with the first line that has it.
+        /// Each label that does not mean "event", with the first line that has it. A second may mean "unknown".
         std::map<std::string, std::uint64_t> otherLabels;
     };
 
@@ -184,8 +189,8 @@ private:
         return LiveCase::kHold;
     }
 
-    [[nodiscard]] LiveCase caseOf(std::span<const std::string_view> cells, std::uint64_t line) const {
-        NumberReader numbers({.point = true});
+    [[nodiscard]] LiveCase caseOf(std::span<const std::string_view> cells, std::uint64_t line,
+                                  NumberReader& numbers) const {
         LiveCase one;
         one.taken = one.action = actionNamed(cells[2], line);
         if (const auto found = std::ranges::find(kReasonNames.spellings, cells[3]);
@@ -203,7 +208,7 @@ private:
         if (!std::isnan(one.probability) && std::isnan(one.score)) {
             failAt(line, "score", cells[4], "is not a number.");
         }
-        const auto audit = plainOutcome(cells[6] == "false" ? "0" : labelKey(cells[6]));
+        const auto audit = plainOutcome(labelKey(cells[6]));
         if (!audit) {
             failAt(line, "audit", cells[6], "is neither true nor false.");
         }
@@ -232,6 +237,7 @@ private:
             if (i % 65'536 == 0) {
                 progress.report("Finding repeated ids", static_cast<double>(i) / static_cast<double>(states_.size()));
             }
+            index_->expect(log_.id(std::min(i + kLookAhead, states_.size() - 1)));
             const std::size_t earlier = log_.id(i).empty() ? kNowhere : index_->add(i);
             if (earlier != kNowhere) {
                 LiveCase& first = log_.cases[earlier];
@@ -260,6 +266,7 @@ private:
         Arrivals arrivals;
         for (std::size_t i = 0; i < batch.rows(); ++i) {
             const auto cells = batch.row(i);
+            index_->expect(batch.row(std::min(i + kLookAhead, batch.rows() - 1))[0]);
             Arrival arrival{index_->find(withoutFormulaGuard(cells[0])), -1, {}};
             if (!isMissing(cells[1])) {
                 const std::string key = labelKey(cells[1]);
@@ -269,7 +276,7 @@ private:
                            "is not an outcome such as 0 or 1, yes or no. Leave an unknown outcome blank.",
                            "If it is one, name the label that means \"event\" with --positive.");
                 }
-                if (!positive_.empty() && !*isEvent) {
+                if (!*isEvent) {
                     arrivals.otherLabels.emplace(key, batch.lines[i]);
                 }
                 arrival.outcome = *isEvent ? 1 : 0;
@@ -288,31 +295,36 @@ private:
             negative_ = negative_.empty() ? key : negative_;
             if (key != negative_) {
                 failAt(line, labelColumn_, key,
-                       "is a third label, beside " + inQuotes(positive_) + ", which means \"event\", and " +
-                           inQuotes(negative_) + ". Leave an unknown outcome blank.",
+                       "and " + inQuotes(negative_) + " cannot both mean \"no event\". Leave an unknown outcome blank.",
                        "If another label means \"event\" here, name it with --positive.");
             }
         }
         for (const std::string& id : arrivals.strangers) {
             misfits(Misfit::NoDecision).add(id);
         }
-        for (const Arrival& arrival : arrivals.known) {
-            LiveCase& one = log_.cases[arrival.index];
-            State& state = states_[arrival.index];
-            const std::uint8_t taken = arrival.taken.value_or(one.action);
-            if (state == State::Waiting) {
-                one.outcome = arrival.outcome;
-                one.taken = taken;
-                state = State::Arrived;
-            } else if (state != State::LeftOut) {
-                misfits(Misfit::RepeatedOutcome).add(log_.id(arrival.index));
-                if (one.outcome != arrival.outcome || one.taken != taken) {
-                    one.outcome = -1;
-                    one.taken = one.action;
-                    state = State::Disputed;
-                }
-            }
+        std::ranges::for_each(arrivals.known, std::bind_front(&Joiner::merge, this));
+    }
+
+    /// A blank disagrees with nothing, so the action and the label may come in separate rows.
+    void merge(const Arrival& arrival) {
+        LiveCase& one = log_.cases[arrival.index];
+        State& state = states_[arrival.index];
+        if (state == State::LeftOut) {
+            return;
         }
+        if (state != State::Waiting) {
+            misfits(Misfit::RepeatedOutcome).add(log_.id(arrival.index));
+        }
+        if (state == State::Disputed || (one.isLabelled() && arrival.outcome >= 0 && one.outcome != arrival.outcome) ||
+            (state == State::ArrivedWithAction && arrival.taken.value_or(one.taken) != one.taken)) {
+            one.outcome = -1;
+            one.taken = one.action;
+            state = State::Disputed;
+            return;
+        }
+        one.outcome = std::max(one.outcome, arrival.outcome);
+        one.taken = arrival.taken.value_or(one.taken);
+        state = arrival.taken || state == State::ArrivedWithAction ? State::ArrivedWithAction : State::Arrived;
     }
 
     LiveLog& log_;

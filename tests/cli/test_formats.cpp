@@ -46,6 +46,23 @@ private Q_SLOTS:
             loadPublicKey(sample("sample.pub")));
     }
 
+    void theStoredLogCanBeMonitored() {
+        const std::string contract = sample("plain.contract.json");
+        const Instant start = UntrustedContract::load(contract).contract.notBefore;
+        const auto monitorAfter = [&](int days, std::string_view outcomes) {
+            return cli({"monitor", contract, sample("decisions.jsonl"), "-", "--trust", sample("trust.json"), "--at",
+                        toText(plusDays(start, days)), "--json", "--check"},
+                       outcomes);
+        };
+        // A missed event at 30 and a needless review at 12. The third row was held, which is over a tenth.
+        const Run run = monitorAfter(400, "id,label\n1,1\n2,0\n");
+        QCOMPARE(run.json()["realized_cost"], 42);
+        QCOMPARE(run.json()["alerts"].back()["kind"], "coverage");
+        QCOMPARE(run.status, 1);
+        QCOMPARE(monitorAfter(10, "id,label\n").json()["immature"], 2);
+        QCOMPARE(monitorAfter(10, "id,label\n1,maybe\n").status, 2);
+    }
+
     void ourOwnOutputFitsTheSchemas() {
         for (const std::string name : {"plain", "full"}) {
             Study study = loadStudy(sample(name + ".study.json"));

@@ -94,11 +94,23 @@ private Q_SLOTS:
         QVERIFY(json["realized_cost"].is_null() && json["metrics"].is_null());
     }
 
+    void theActionAndTheLabelMayComeInSeparateRows() {
+        Live live(repeated(0.1, 1, 1));
+        live.decisions = decisionsOn(serverOf(live.contract), "id,score\na,0.5\n");
+        for (const char* rows : {"a,,Auto Clear\na,1,\n", "a,1,\na,,auto-clear\n"}) {
+            live.outcomes = std::string("id,label,action\n") + rows;
+            QCOMPARE(live.after(40).whole.overrides, 1);
+            QCOMPARE(live.after(40).whole.realizedCost(), 80);
+        }
+    }
+
     void badInputNamesItsPlace() {
         Live live(labCohort());
         live.outcomes = "id,label\nc1,0\nc2,maybe\n";
         VERIFY_CONTAINS(errorOf([&] { std::ignore = live.json(); }),
                         "outcomes.csv: Line 3, column \"label\": \"maybe\"");
+        live.outcomes = "id,label\nc1,0\nc2,-1\nc3,1\n";
+        VERIFY_CONTAINS(errorOf([&] { std::ignore = live.json(); }), "cannot both mean");
         live.outcomes = "id,label,action\nc1,0,call\n";
         VERIFY_CONTAINS(errorOf([&] { std::ignore = live.json(); }), "\"call\" has no price");
         Progress progress;
