@@ -7,6 +7,8 @@
 #include "table/csv_writer.h"
 #include "table/limits.h"
 
+#include <QDateTime>
+
 #include <bit>
 
 namespace calibrant {
@@ -25,6 +27,18 @@ void requireWhole(const Batch& batch) {
     if (!batch.faults.empty()) {
         throw InputError("Line " + std::to_string(batch.faults[0].line) + ": " + batch.faults[0].text + '.');
     }
+}
+
+/// In any ISO spelling, since a log may have been through a database. A time without an offset is UTC, as all ours are.
+Instant instantIn(std::string_view cell, std::uint64_t line) {
+    QDateTime time = QDateTime::fromString(QLatin1StringView(cell.data(), std::ssize(cell)), Qt::ISODate);
+    if (time.timeSpec() == Qt::LocalTime) {
+        time.setTimeSpec(Qt::UTC);
+    }
+    if (!time.isValid()) {
+        failAt(line, "decided_at", cell, "is not a time such as 2027-01-31T09:30:00Z.");
+    }
+    return {time.toSecsSinceEpoch()};
 }
 
 std::unique_ptr<Table> openWith(TableOptions file, const std::vector<std::string>& names, Progress& progress) {
@@ -91,10 +105,9 @@ public:
             for (std::size_t i = 0; i < batch.rows(); ++i) {
                 if (const auto cells = batch.row(i); cells[1] == log_.contractId) {
                     cases[i] = caseOf(cells, batch.lines[i], numbers);
-                    cases[i].decidedAt =
-                        i > 0 && batch.row(i - 1)[1] == cells[1] && batch.row(i - 1)[7] == cells[7]
-                            ? cases[i - 1].decidedAt
-                            : parseInstant(cells[7], "Line " + std::to_string(batch.lines[i]) + ": decided_at");
+                    cases[i].decidedAt = i > 0 && batch.row(i - 1)[1] == cells[1] && batch.row(i - 1)[7] == cells[7]
+                                             ? cases[i - 1].decidedAt
+                                             : instantIn(cells[7], batch.lines[i]);
                 }
             }
             TextColumn texts;

@@ -76,6 +76,16 @@ private Q_SLOTS:
         QCOMPARE(live.json(), before);
     }
 
+    void timesMayBeSpelledAsDatabasesDo() {
+        Live live(repeated(0.5, 1, 1));
+        const std::string original = live.decisions;
+        const std::size_t at = original.find("decided_at") + std::size("decided_at") + 2;
+        for (const char* time : {"1970-01-02 00:00:01+00:00", "1970-01-02T05:30:01.250+0530", "1970-01-02 00:00:01"}) {
+            live.decisions = std::string(original).replace(at, 20, time);
+            QCOMPARE(live.log(40).cases.at(0).decidedAt.seconds, 86'401);
+        }
+    }
+
     void whatDoesNotJoinIsCountedAndNamed() {
         Live live(labCohort());
         live.decisions = decisionsOn(serverOf(live.contract), "id,score\na,0.5\na,0.5\nb,0.5\nb,0.1\nc,0.1\nd,0.1\n");
