@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "evidence/cohort.h"
 #include "evidence/columns.h"
+#include "study/id_index.h"
 #include "table/csv_writer.h"
 #include "table/limits.h"
 
@@ -14,8 +15,20 @@
 namespace calibrant {
 namespace {
 
-constexpr std::size_t kNowhere = SIZE_MAX;
 constexpr std::size_t kLookAhead = 16;
+constexpr std::array kLogColumns{"id",          "contract_id", "action",     "reason", "score",
+                                 "probability", "audit",       "decided_at", "group"};
+enum LogCell : std::uint8_t {
+    kIdCell,
+    kContractCell,
+    kActionCell,
+    kReasonCell,
+    kScoreCell,
+    kProbabilityCell,
+    kAuditCell,
+    kTimeCell,
+    kGroupCell
+};
 
 [[noreturn]] void failAt(std::uint64_t line, const std::string& column, std::string_view cell, const std::string& fault,
                          const std::string& hint = {}) {
@@ -53,76 +66,20 @@ void select(Table& table, const std::vector<std::string>& names) {
     table.select(columns);
 }
 
-/// Finds a case by its id, exactly. A slot has half of the id's hash, so that few ids are compared.
-class IdIndex {
-public:
-    explicit IdIndex(const LiveLog& log) : log_(log), slots_(std::bit_ceil(log.cases.size() * 3 / 2 + 2)) {}
-
-    [[nodiscard]] std::size_t find(std::string_view id) const { return caseIn(slots_[slotOf(id, hashOf(id))]); }
-
-    /// Starts to fetch the slot of an id that will soon be asked for, since it is never in the cache.
-    void expect(std::string_view id) const { __builtin_prefetch(&slots_[hashOf(id) & (slots_.size() - 1)]); }
-
-    /// Gives the earlier case with this one's id, if there is one, and otherwise takes it in.
-    std::size_t add(std::size_t index) {
-        const std::uint64_t hash = hashOf(log_.id(index));
-        std::uint64_t& slot = slots_[slotOf(log_.id(index), hash)];
-        const std::size_t earlier = caseIn(slot);
-        slot = slot != 0 ? slot : (hash & ~kIndexBits) | (index + 1);
-        return earlier;
-    }
-
-private:
-    static constexpr std::uint64_t kIndexBits = 0xFFFF'FFFF;
-    static std::uint64_t hashOf(std::string_view id) { return std::hash<std::string_view>()(id); }
-    static std::size_t caseIn(std::uint64_t slot) { return slot == 0 ? kNowhere : (slot & kIndexBits) - 1; }
-
-    [[nodiscard]] std::size_t slotOf(std::string_view id, std::uint64_t hash) const {
-        std::size_t at = hash & (slots_.size() - 1);
-        while (slots_[at] != 0 && (((slots_[at] ^ hash) & ~kIndexBits) != 0 || log_.id(caseIn(slots_[at])) != id)) {
-            at = (at + 1) & (slots_.size() - 1);
-        }
-        return at;
-    }
-
-    const LiveLog& log_;
-    std::vector<std::uint64_t> slots_;
-};
-
 class Joiner {
 public:
     explicit Joiner(LiveLog& log) : log_(log) {}
 
     void readDecisions(const TableOptions& file, Progress& progress) {
-        const std::vector<std::string> names{"id",          "contract_id", "action",     "reason", "score",
-                                             "probability", "audit",       "decided_at", "group"};
+        const std::vector<std::string> names(kLogColumns.begin(), kLogColumns.end());
         const std::unique_ptr<Table> table = openWith(file, names, progress);
         select(*table, names);
         table->scan(progress, [&](const Batch& batch) {
             requireWhole(batch);
-            std::vector<LiveCase> cases(batch.rows());
-            NumberReader numbers;
-            for (std::size_t i = 0; i < batch.rows(); ++i) {
-                if (const auto cells = batch.row(i); cells[1] == log_.contractId) {
-                    cases[i] = caseOf(cells, batch.lines[i], numbers);
-                    cases[i].decidedAt = i > 0 && batch.row(i - 1)[1] == cells[1] && batch.row(i - 1)[7] == cells[7]
-                                             ? cases[i - 1].decidedAt
-                                             : instantIn(cells[7], batch.lines[i]);
-                }
-            }
-            TextColumn texts;
-            for (std::size_t i = 0; i < batch.rows(); ++i) {
-                const auto cells = batch.row(i);
-                for (const std::string_view text :
-                     {cells[0], cells[8], std::string_view(cells[1] == log_.contractId ? "" : "other")}) {
-                    texts.append(withoutFormulaGuard(text));
-                    texts.endText();
-                }
-            }
-            return [this, cases = std::move(cases), texts = std::move(texts)] {
-                for (std::size_t i = 0; i < cases.size(); ++i) {
-                    texts[3 * i + 2].empty() ? append(cases[i], texts[3 * i], texts[3 * i + 1])
-                                             : misfits(Misfit::OtherContract).add(texts[3 * i]);
+            return [this, records = recordsIn(batch)] {
+                for (std::size_t i = 0; i < records.cases.size(); ++i) {
+                    records.cases[i] ? append(*records.cases[i], records.ids[i], records.groups[i])
+                                     : misfits(Misfit::OtherContract).add(records.ids[i]);
                 }
             };
         });
@@ -169,6 +126,12 @@ public:
 
 private:
     enum class State : std::uint8_t { Waiting, Arrived, ArrivedWithAction, Disputed, LeftOut };
+    struct Records {
+        /// Absent for a record of another contract.
+        std::vector<std::optional<LiveCase>> cases;
+        TextColumn ids;
+        TextColumn groups;
+    };
     struct Arrival {
         std::size_t index = 0;
         std::int8_t outcome = -1;
@@ -205,28 +168,50 @@ private:
     [[nodiscard]] LiveCase caseOf(std::span<const std::string_view> cells, std::uint64_t line,
                                   NumberReader& numbers) const {
         LiveCase one;
-        one.taken = one.action = actionNamed(cells[2], line);
-        if (const auto found = std::ranges::find(kReasonNames.spellings, cells[3]);
+        one.taken = one.action = actionNamed(cells[kActionCell], line);
+        if (const auto found = std::ranges::find(kReasonNames.spellings, cells[kReasonCell]);
             found != kReasonNames.spellings.end()) {
             one.reason = static_cast<Reason>(found - kReasonNames.spellings.begin());
-        } else if (one.isHeld() || !cells[3].empty()) {
-            failAt(line, "reason", cells[3], "is not a reason that a decision can have.");
+        } else if (one.isHeld() || !cells[kReasonCell].empty()) {
+            failAt(line, "reason", cells[kReasonCell], "is not a reason that a decision can have.");
         }
-        one.score = numbers.read(cells[4]).value_or(kUndefined);
-        one.probability = numbers.read(cells[5]).value_or(kUndefined);
-        if (const bool isNeeded = !one.isHeld() || !cells[5].empty();
+        one.score = numbers.read(cells[kScoreCell]).value_or(kUndefined);
+        one.probability = numbers.read(cells[kProbabilityCell]).value_or(kUndefined);
+        if (const bool isNeeded = !one.isHeld() || !cells[kProbabilityCell].empty();
             isNeeded && !(one.probability >= 0 && one.probability <= 1)) {
-            failAt(line, "probability", cells[5], "is not a probability.");
+            failAt(line, "probability", cells[kProbabilityCell], "is not a probability.");
         }
         if (!std::isnan(one.probability) && std::isnan(one.score)) {
-            failAt(line, "score", cells[4], "is not a number.");
+            failAt(line, "score", cells[kScoreCell], "is not a number.");
         }
-        const auto audit = plainOutcome(labelKey(cells[6]));
+        const auto audit = plainOutcome(labelKey(cells[kAuditCell]));
         if (!audit) {
-            failAt(line, "audit", cells[6], "is neither true nor false.");
+            failAt(line, "audit", cells[kAuditCell], "is neither true nor false.");
         }
         one.isAudited = *audit;
         return one;
+    }
+
+    [[nodiscard]] Records recordsIn(const Batch& batch) const {
+        Records records;
+        NumberReader numbers;
+        std::optional<std::pair<std::string_view, Instant>> lastTime;
+        for (std::size_t i = 0; i < batch.rows(); ++i) {
+            const auto cells = batch.row(i);
+            records.ids.append(withoutFormulaGuard(cells[kIdCell]));
+            records.ids.endText();
+            records.groups.append(withoutFormulaGuard(cells[kGroupCell]));
+            records.groups.endText();
+            std::optional<LiveCase>& one = records.cases.emplace_back();
+            if (cells[kContractCell] == log_.contractId) {
+                if (!lastTime || lastTime->first != cells[kTimeCell]) {
+                    lastTime = {cells[kTimeCell], instantIn(cells[kTimeCell], batch.lines[i])};
+                }
+                one = caseOf(cells, batch.lines[i], numbers);
+                one->decidedAt = lastTime->second;
+            }
+        }
+        return records;
     }
 
     void append(LiveCase one, std::string_view id, std::string_view group) {
@@ -251,8 +236,8 @@ private:
                 progress.report("Finding repeated ids", static_cast<double>(i) / static_cast<double>(states_.size()));
             }
             index_->expect(log_.id(std::min(i + kLookAhead, states_.size() - 1)));
-            const std::size_t earlier = log_.id(i).empty() ? kNowhere : index_->add(i);
-            if (earlier != kNowhere) {
+            const std::size_t earlier = log_.id(i).empty() ? IdIndex::kNowhere : index_->add(i);
+            if (earlier != IdIndex::kNowhere) {
                 LiveCase& first = log_.cases[earlier];
                 const LiveCase& again = log_.cases[i];
                 const bool agree =
@@ -297,8 +282,8 @@ private:
             if (cells.size() > 2 && !isMissing(cells[2])) {
                 arrival.taken = actionNamed(cells[2], batch.lines[i]);
             }
-            arrival.index == kNowhere ? void(arrivals.strangers.emplace_back(cells[0]))
-                                      : arrivals.known.push_back(arrival);
+            arrival.index == IdIndex::kNowhere ? void(arrivals.strangers.emplace_back(cells[0]))
+                                               : arrivals.known.push_back(arrival);
         }
         return arrivals;
     }
