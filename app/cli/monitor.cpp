@@ -12,8 +12,8 @@
 namespace calibrant::cli {
 namespace {
 
-void printSlices(const std::string& title, const std::vector<Slice>& slices, const LiveLog& log) {
-    const std::vector<SliceColumn> columns = columnsFor(slices, log);
+void printSlices(const std::string& title, const std::vector<Slice>& slices) {
+    const std::vector<SliceColumn> columns = columnsFor(slices);
     if (columns.empty()) {
         return;
     }
@@ -56,10 +56,10 @@ int run(const Arguments& arguments) {
         }
         std::cout << '\n';
         printSummary(std::cout, summarize(log, result, shadow));
-        printSlices("Period", result.periods, log);
-        printSlices("Group", result.groups, log);
-        printSlices("Action", result.actions, log);
-        printSlices("Bin", result.bins, log);
+        printSlices("Period", result.periods);
+        printSlices("Group", result.groups);
+        printSlices("Action", result.actions);
+        printSlices("Bin", result.bins);
     }
     return arguments.has("--check") && !result.alerts.empty() ? kRefused : kDone;
 }

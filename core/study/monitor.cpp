@@ -42,6 +42,31 @@ public:
         findPeriods();
     }
 
+    /// The log does not mark batches, so one starts after each pause of over a second; and there were at least enough
+    /// of
+    /// them for the slots that were given out.
+    void countSlots(const Capacity& capacity) {
+        std::set<std::int64_t> seconds;
+        for (const LiveCase& one : log_.cases) {
+            seconds.insert(seconds.end(), one.decidedAt.seconds);
+        }
+        std::vector<double> batches(result_.periods.size());
+        for (const std::int64_t second : seconds) {
+            batches[periodOfDay_.at(dayOf({second}))] += seconds.contains(second - 1) ? 0 : 1;
+        }
+        result_.whole.slotCount = 0;
+        for (std::size_t i = 0; i < batches.size() && capacity.limit > 0; ++i) {
+            Slice& period = result_.periods[i];
+            period.slotCount = capacity.limit * std::max(batches[i], std::ceil(period.rationed / capacity.limit));
+            result_.whole.slotCount += period.slotCount;
+        }
+        for (std::vector<Slice>* slices : {&result_.groups, &result_.actions, &result_.bins}) {
+            for (Slice& slice : *slices) {
+                slice.slotCount = result_.whole.slotCount;
+            }
+        }
+    }
+
     void take(const LiveCase& one) {
         const Facts facts{sample_.isMature(one), sample_.contains(one), priceOf(costs_[one.group], one.action)};
         count(result_.whole, one, facts);
@@ -234,6 +259,9 @@ Monitoring monitor(const LiveLog& log, Instant at, Progress& progress) {
         }
         slicer.take(log.cases[i]);
     }
+    if (const auto& capacity = log.contract.terms.capacity) {
+        slicer.countSlots(*capacity);
+    }
     std::ranges::sort(result.groups, {}, &Slice::name);
     measureDrift(result, log.contract.report.all.rows);
     if (sample.basis() != Basis::None) {
@@ -249,11 +277,6 @@ Monitoring monitor(const LiveLog& log, Instant at, Progress& progress) {
     }
     addAlerts(result, log, sample, at);
     return result;
-}
-
-double capacityUse(const Slice& slice, const Terms& terms) {
-    const double slots = terms.capacity ? terms.capacity->limit * slice.decisions / terms.capacity->batchSize : 0;
-    return slots > 0 ? slice.rationed / slots : kUndefined;
 }
 
 } // namespace calibrant

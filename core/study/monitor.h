@@ -17,6 +17,8 @@ struct Slice {
     /// Cases given the action that capacity limits, and turned away from it.
     double rationed = 0;
     double turnedAway = 0;
+    /// Of its own batches for a period, and of all batches otherwise. Undefined without a capacity.
+    double slotCount = kUndefined;
     /// Of the decided cases.
     double mature = 0;
     double unlabelled = 0;
@@ -30,6 +32,7 @@ struct Slice {
     double promisedShare = kUndefined;
 
     [[nodiscard]] double immature() const { return decisions - held - mature; }
+    [[nodiscard]] double capacityUse() const { return slotCount > 0 ? rationed / slotCount : kUndefined; }
     [[nodiscard]] double brier() const { return fair.rows > 0 ? squaredError / fair.rows : kUndefined; }
     /// Of the actions really taken, with held cases whose outcome is final. Undefined if a mature case has no outcome.
     [[nodiscard]] double realizedCost() const { return unlabelled > 0 ? kUndefined : labelledCost; }
@@ -70,8 +73,5 @@ struct Monitoring {
 };
 
 Monitoring monitor(const LiveLog& log, Instant at, Progress& progress);
-
-/// The share of the slots that the slice's cases, at the usual batch size, have used. Undefined without a capacity.
-double capacityUse(const Slice& slice, const Terms& terms);
 
 } // namespace calibrant

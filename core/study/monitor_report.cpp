@@ -18,7 +18,7 @@ Json sampleJson(const CostSample& sample) {
                                      {"rows", figureJson(sample.rows())}};
 }
 
-Json sliceJson(const Slice& slice, const Terms& terms) {
+Json sliceJson(const Slice& slice) {
     Json json;
     for (const auto& [key, figure] :
          std::initializer_list<std::pair<const char*, double>>{{"decisions", slice.decisions},
@@ -29,7 +29,7 @@ Json sliceJson(const Slice& slice, const Terms& terms) {
                                                                {"overrides", slice.overrides},
                                                                {"abstentions", slice.abstentions},
                                                                {"turned_away", slice.turnedAway},
-                                                               {"capacity_use", capacityUse(slice, terms)},
+                                                               {"capacity_use", slice.capacityUse()},
                                                                {"realized_cost", slice.realizedCost()},
                                                                {"promised_cost_per_case", slice.promisedCost},
                                                                {"signed_share", slice.promisedShare},
@@ -49,10 +49,10 @@ Json sliceJson(const Slice& slice, const Terms& terms) {
     return json;
 }
 
-Json slicesJson(const std::vector<Slice>& slices, const Terms& terms) {
+Json slicesJson(const std::vector<Slice>& slices) {
     Json list = Json::array();
     for (const Slice& slice : slices) {
-        list.emplace_back(Json{{"name", slice.name}}).update(sliceJson(slice, terms));
+        list.emplace_back(Json{{"name", slice.name}}).update(sliceJson(slice));
     }
     return list;
 }
@@ -86,9 +86,8 @@ std::string describe(const Shadow& shadow) {
 } // namespace
 
 Json monitorJson(const LiveLog& log, const Monitoring& result, const std::optional<Shadow>& shadow) {
-    const Terms& terms = log.contract.terms;
     Json json{{"format", "calibrant/monitor/1"}, {"contract_id", log.contractId}, {"basis", kBasisNames(result.basis)}};
-    json.update(sliceJson(result.whole, terms));
+    json.update(sliceJson(result.whole));
     json["estimate"] = result.estimate ? sampleJson(*result.estimate) : Json();
     json["ripens"] =
         result.ripening ? Json{{"from", toText(result.ripening->from)}, {"to", toText(result.ripening->to)}} : Json();
@@ -98,10 +97,10 @@ Json monitorJson(const LiveLog& log, const Monitoring& result, const std::option
         json["metrics"][std::string(kMetricFields.at(i).key)] =
             figureJson((result.calibration->metrics.*kMetricFields.at(i).figure).value);
     }
-    json["periods"] = slicesJson(result.periods, terms);
-    json["groups"] = slicesJson(result.groups, terms);
-    json["actions"] = slicesJson({result.actions.begin(), result.actions.end() - 1}, terms);
-    json["bins"] = slicesJson(result.bins, terms);
+    json["periods"] = slicesJson(result.periods);
+    json["groups"] = slicesJson(result.groups);
+    json["actions"] = slicesJson({result.actions.begin(), result.actions.end() - 1});
+    json["bins"] = slicesJson(result.bins);
     for (std::size_t i = 0; i < result.bins.size(); ++i) {
         const Bin& bin = log.contract.report.bins[i];
         json["bins"][i].update(
@@ -165,14 +164,14 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
     return lines;
 }
 
-std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices, const LiveLog& log) {
+std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices) {
     std::vector<SliceColumn> columns{
         {"Cases", "Decided or held.", &Slice::decisions, amount},
         {"Held", "Given no decision.", &Slice::held, amount},
         {"Abstained", "Given the action named abstain.", &Slice::abstentions, amount},
         {"Overridden", "Another action was taken than the policy's.", &Slice::overrides, amount},
-        {"Capacity used", "Of the slots for so many cases, at the usual batch size.",
-         [&log](const Slice& slice) { return capacityUse(slice, log.contract.terms); }, format::percent},
+        {"Capacity used", "The share of the batches' slots that these cases took.", &Slice::capacityUse,
+         format::percent},
         {"Turned away", "Worth the limited action, but no slot was left.", &Slice::turnedAway, amount},
         {"Not yet final", "Immature: the horizon has not passed.", &Slice::immature, amount},
         {"No outcome", "Mature, but unlabelled.", &Slice::unlabelled, amount},

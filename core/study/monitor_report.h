@@ -20,6 +20,6 @@ struct SliceColumn {
 };
 
 /// Those that have something to say of these slices.
-std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices, const LiveLog& log);
+std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices);
 
 } // namespace calibrant

@@ -137,7 +137,9 @@ private Q_SLOTS:
         const Monitoring limited = Live(labCohort(), terms).after(40);
         QCOMPARE(kindsOf(limited), "saturated");
         QCOMPARE(limited.whole.turnedAway, 300);
-        QCOMPARE(capacityUse(limited.whole, terms), 1);
+        QCOMPARE(limited.whole.capacityUse(), 1);
+        QCOMPARE(Live(labCohort() + labCohort(), terms).after(40).actions[1].capacityUse(), 1);
+        QCOMPARE(Live(repeated(0.5, 100, 50), terms).after(40).periods[0].capacityUse(), 0.2);
     }
 
     void theIntervalCoversTheTrueCostWhenLabelsAreSelective() {

@@ -12,8 +12,8 @@
 namespace calibrant {
 namespace {
 
-void fill(TextTable* table, const QString& title, const std::vector<Slice>& slices, const LiveLog& log) {
-    const std::vector<SliceColumn> shown = columnsFor(slices, log);
+void fill(TextTable* table, const QString& title, const std::vector<Slice>& slices) {
+    const std::vector<SliceColumn> shown = columnsFor(slices);
     std::vector<TableColumn> columns{{title, false}};
     for (const SliceColumn& each : shown) {
         columns.push_back({qs(each.title), true, qs(each.explanation)});
@@ -90,10 +90,10 @@ void LivePanel::display(const LiveLog& log, const Monitoring& result, const std:
     cost_->display(charts::costTrend(result));
     rate_->display(charts::rateTrend(result));
     drift_->display(charts::scoreDrift(result));
-    fill(tables_[0], "Period", result.periods, log);
-    fill(tables_[1], "Group", result.groups.empty() ? std::vector{result.whole} : result.groups, log);
-    fill(tables_[2], "Action", result.actions, log);
-    fill(tables_[3], "Bin", result.bins, log);
+    fill(tables_[0], "Period", result.periods);
+    fill(tables_[1], "Group", result.groups.empty() ? std::vector{result.whole} : result.groups);
+    fill(tables_[2], "Action", result.actions);
+    fill(tables_[3], "Bin", result.bins);
 }
 
 } // namespace calibrant
