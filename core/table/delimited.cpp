@@ -87,10 +87,10 @@ bool hasRowNames(const Layout& layout, std::string_view sample) {
 
 } // namespace
 
-DelimitedTable::DelimitedTable(std::unique_ptr<FileSource> file, LineBlocks blocks, const TableOptions& options)
-    : file_(std::move(file)), blocks_(std::move(blocks)) {
-    const std::string separators = candidateSeparators(blocks_);
-    const std::string_view sample = blocks_.sample();
+DelimitedTable::DelimitedTable(std::unique_ptr<FileSource> file, LineBlocks text, const TableOptions& options)
+    : LineTable(std::move(file), std::move(text)) {
+    const std::string separators = candidateSeparators(blocks());
+    const std::string_view sample = blocks().sample();
     std::vector<Layout> layouts;
     for (const char separator : separators) {
         layouts.push_back(layoutOf(std::string(sample), separator, options));
@@ -105,8 +105,8 @@ DelimitedTable::DelimitedTable(std::unique_ptr<FileSource> file, LineBlocks bloc
     }
     setColumns(std::move(names));
     separator_ = layout.separator;
-    blocks_.skip(layout.offsets[layout.header.row + 1]);
-    blocks_.respectQuotes(separator_);
+    blocks().skip(layout.offsets[layout.header.row + 1]);
+    blocks().respectQuotes(separator_);
 }
 
 void DelimitedTable::split(Batch& batch) const {

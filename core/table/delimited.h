@@ -1,23 +1,17 @@
 #pragma once
 
-#include "table/line_blocks.h"
+#include "table/line_table.h"
 
 namespace calibrant {
 
 /// Text with commas, semicolons, tabs or bars between its fields.
-class DelimitedTable final : public Table {
+class DelimitedTable final : public LineTable {
 public:
-    DelimitedTable(std::unique_ptr<FileSource> file, LineBlocks blocks, const TableOptions& options);
-
-    std::string finishSha256() override { return file_->finishSha256(); }
+    DelimitedTable(std::unique_ptr<FileSource> file, LineBlocks text, const TableOptions& options);
 
 private:
-    bool fetch(Batch& batch) override { return blocks_.fetch(batch); }
     void split(Batch& batch) const override;
-    [[nodiscard]] double fractionRead() const override { return file_->fractionRead(); }
 
-    std::unique_ptr<FileSource> file_;
-    LineBlocks blocks_;
     char separator_ = ',';
 };
 

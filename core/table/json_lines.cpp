@@ -90,9 +90,9 @@ private:
 
 } // namespace
 
-JsonLinesTable::JsonLinesTable(std::unique_ptr<FileSource> file, LineBlocks blocks)
-    : file_(std::move(file)), blocks_(std::move(blocks)) {
-    std::string sample(blocks_.sample());
+JsonLinesTable::JsonLinesTable(std::unique_ptr<FileSource> file, LineBlocks text)
+    : LineTable(std::move(file), std::move(text)) {
+    std::string sample(blocks().sample());
     std::vector<std::string> names;
     for (LineParser parser(sample, 1); parser.next();) {
         parser.read([&](std::string_view key) -> std::string_view* {
