@@ -1,11 +1,6 @@
 #include "study/audit.h"
 
 namespace calibrant {
-namespace {
-
-constexpr double kZ = 1.959963984540054;
-
-} // namespace
 
 FairSample::FairSample(const LiveLog& log, Instant at) : log_(log), at_(at) {
     bool hasMature = false;
@@ -37,11 +32,11 @@ Interval CostSample::interval() const {
     if (rows_ == 0) {
         return {};
     }
-    const double added = kZ * kZ / 2;
+    const double added = kZ95 * kZ95 / 2;
     const double count = rows_ + 2 * added;
     const double centre = (sum_ + added * (least_ + most_)) / count;
     const double variance = (squares_ + added * (least_ * least_ + most_ * most_)) / count - centre * centre;
-    const double half = kZ * std::sqrt(std::max(0.0, variance) / count);
+    const double half = kZ95 * std::sqrt(std::max(0.0, variance) / count);
     return {std::max(least_, std::min(mean(), centre - half)), std::min(most_, std::max(mean(), centre + half))};
 }
 
@@ -63,7 +58,7 @@ CostSpread CostSpread::of(const Report& report, const Terms& resolved) {
 }
 
 double CostSpread::precisionFrom(double audited) const {
-    return kZ * deviation / std::sqrt(audited) / std::abs(mean);
+    return kZ95 * deviation / std::sqrt(audited) / std::abs(mean);
 }
 
 double CostSpread::auditedFor(double precision) const {

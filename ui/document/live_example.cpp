@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "document/examples.h"
 #include "document/study_document.h"
+#include "evidence/repeats.h"
 #include "study/decision_records.h"
 #include "study/export.h"
 #include "study/files.h"
@@ -39,7 +40,7 @@ LiveExample writeLiveExample(Progress& progress) {
     std::string decisions = writer.header();
     std::string outcomes = "id,label\n";
     std::mt19937_64 random(2027);
-    const auto uniform = [&] { return static_cast<double>(random() >> 11U) * 0x1p-53; };
+    const auto uniform = [&] { return unitInterval(random()); };
     for (int day = 0; day < days; ++day) {
         progress.report("Making the example", static_cast<double>(day) / days);
         const Instant time = plusDays(start, day);
