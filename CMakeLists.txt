@@ -8,6 +8,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Sources are compiled and linted in batches, as most of the work is in the libraries' headers. So two files of one
+# target cannot both have a private name.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
 find_program(CCACHE ccache)
 if(CCACHE)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
@@ -24,12 +29,17 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 set(version_definition CALIBRANT_VERSION="${PROJECT_VERSION}")
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Svg PrintSupport)
+option(CALIBRANT_WINDOW "Build the window. Without it, only Qt Core is needed." ON)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 # With the compiler's macros, the moc of Qt 6.4 trips over the C++20 parts of the standard library.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 
 add_subdirectory(core)
-add_subdirectory(ui)
+if(CALIBRANT_WINDOW)
+    find_package(Qt6 REQUIRED COMPONENTS Widgets Svg PrintSupport)
+    add_subdirectory(ui)
+endif()
 add_subdirectory(app)
 
 # Someone who only wants the programs need not install the test libraries.

@@ -28,3 +28,4 @@ file(GLOB core_sources CONFIGURE_DEPENDS table/*.cpp evidence/*.cpp study/*.cpp)
 add_library(calibrant_core STATIC ${core_sources})
 target_link_libraries(calibrant_core PUBLIC Calibrant::serving PRIVATE Qt6::Core TBB::tbb ZLIB::ZLIB PkgConfig::Highway
     PkgConfig::Readers simdjson::simdjson)
+target_compile_definitions(calibrant_core PRIVATE QT_NO_KEYWORDS)

@@ -2,40 +2,49 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+
 add_library(calibrant_test_support STATIC support/fixtures.cpp support/program.cpp support/signing.cpp
     support/workbook_writer.cpp fuzz/targets.cpp)
 target_include_directories(calibrant_test_support PUBLIC .)
 target_compile_definitions(calibrant_test_support PRIVATE CALIBRANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Qt Test would try converting a JSON value to each type that it knows.
+target_compile_definitions(calibrant_test_support PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0)
 target_link_libraries(calibrant_test_support PUBLIC calibrant_core Qt6::Test PRIVATE ZLIB::ZLIB)
 
-add_library(calibrant_window_driver STATIC support/window_driver.cpp)
-target_link_libraries(calibrant_window_driver PUBLIC calibrant_test_support calibrant_ui)
+add_library(calibrant_test_main STATIC support/registry.cpp)
+target_link_libraries(calibrant_test_main PUBLIC calibrant_test_support)
 
-# One program for each file of a folder.
+# One program for a folder, and one CTest test for each of its files.
 function(add_tests_in folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.cpp)
+    add_executable(${folder}_tests ${sources})
+    set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
+    # Tests are quick to run and slow to optimise.
+    target_compile_options(${folder}_tests PRIVATE -O0)
+    target_link_libraries(${folder}_tests PRIVATE calibrant_test_main ${ARGN})
     foreach(source IN LISTS sources)
         get_filename_component(name ${source} NAME_WE)
-        add_executable(${name} ${source})
-        set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
-        # Tests are quick to run and slow to optimise.
-        target_compile_options(${name} PRIVATE -O0)
-        target_link_libraries(${name} PRIVATE ${ARGN})
-        add_test(NAME ${folder}/${name} COMMAND ${name})
+        add_test(NAME ${folder}/${name} COMMAND ${folder}_tests ${name})
         set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600
             ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;RC_PARAMS=seed=20270102")
     endforeach()
 endfunction()
 
-add_tests_in(core calibrant_test_support rapidcheck TBB::tbb)
-add_tests_in(cli calibrant_test_support)
-add_tests_in(ui calibrant_window_driver)
+add_tests_in(core rapidcheck TBB::tbb)
+add_tests_in(cli)
 
-foreach(name bench_window bench_serving)
-    add_executable(${name} bench/${name}.cpp)
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
-    target_link_libraries(${name} PRIVATE calibrant_window_driver)
-endforeach()
+add_executable(bench_serving bench/bench_serving.cpp)
+target_link_libraries(bench_serving PRIVATE calibrant_test_support)
+
+if(CALIBRANT_WINDOW)
+    add_library(calibrant_window_driver STATIC support/window_driver.cpp)
+    target_link_libraries(calibrant_window_driver PUBLIC calibrant_test_support calibrant_ui)
+    add_tests_in(ui calibrant_window_driver)
+
+    add_executable(bench_window bench/bench_window.cpp)
+    target_link_libraries(bench_window PRIVATE calibrant_window_driver)
+endif()
 
 # Every build compiles the entry point, so that it cannot rot; only the fuzz preset can link it.
 add_library(calibrant_fuzz_entry OBJECT fuzz/fuzz_main.cpp)

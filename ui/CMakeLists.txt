@@ -3,9 +3,9 @@ find_package(QCustomPlotQt6 REQUIRED)
 file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(calibrant_ui STATIC ${ui_sources})
 set_target_properties(calibrant_ui PROPERTIES AUTOMOC ON)
-set_source_files_properties(shell/main_window.cpp PROPERTIES COMPILE_DEFINITIONS ${version_definition})
+
 target_include_directories(calibrant_ui PUBLIC .)
-target_compile_definitions(calibrant_ui PRIVATE QCUSTOMPLOT_USE_LIBRARY)
+target_compile_definitions(calibrant_ui PRIVATE QCUSTOMPLOT_USE_LIBRARY ${version_definition})
 target_link_libraries(calibrant_ui PUBLIC calibrant_core Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 
 file(GLOB_RECURSE resource_files CONFIGURE_DEPENDS ../resources/icons/* ../resources/examples/lab.* ../resources/*.qss)

@@ -29,7 +29,7 @@ void requireConsent(const Arguments& arguments, const std::string& id) {
     }
 }
 
-int run(const Arguments& arguments) {
+int runApprove(const Arguments& arguments) {
     const std::string path = arguments.text("contract");
     const std::string text = readSmallFile(path);
     std::optional<UntrustedContract> file;
@@ -59,7 +59,7 @@ Command approveCommand() {
              {"--key", "KEY", "The private key to sign with", Occurs::Required},
              {"--expect", "CONTRACT_ID", "Sign without asking, if the contract has this id"},
              passphraseOption()},
-            run};
+            runApprove};
 }
 
 } // namespace calibrant::cli

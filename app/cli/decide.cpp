@@ -21,7 +21,7 @@ Server serverFrom(const Arguments& arguments) {
     }
 }
 
-void printSummary(const DecideSummary& summary, const Server& server) {
+void printCounts(const DecideSummary& summary, const Server& server) {
     std::cerr << "Decided " << format::counted(static_cast<double>(summary.decided), "row");
     for (const auto& [reason, count] : summary.held) {
         std::cerr << "; held " << format::amount(static_cast<double>(count)) << " as " << kReasonNames(reason);
@@ -34,7 +34,7 @@ void printSummary(const DecideSummary& summary, const Server& server) {
     }
 }
 
-int run(const Arguments& arguments) {
+int runDecide(const Arguments& arguments) {
     const Server server = serverFrom(arguments);
     const DecideOptions options{
         {arguments.text("scores"), arguments.text("--encoding"), arguments.text("--sheet")},
@@ -60,7 +60,7 @@ int run(const Arguments& arguments) {
     if (file) {
         file->commit();
     }
-    printSummary(summary, server);
+    printCounts(summary, server);
     return summary.refusal ? kRefused : kDone;
 }
 
@@ -82,7 +82,7 @@ Command decideCommand() {
              {"--score", "NAME", "Column of scores (default score)"},
              {"--encoding", "NAME", "Text encoding of the table"},
              {"--sheet", "NAME", "Sheet of a workbook"}},
-            run};
+            runDecide};
 }
 
 } // namespace calibrant::cli

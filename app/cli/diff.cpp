@@ -39,7 +39,7 @@ void printText(const std::vector<Change>& changes, const std::optional<Effect>& 
     }
 }
 
-int run(const Arguments& arguments) {
+int runDiff(const Arguments& arguments) {
     const Contract before = UntrustedContract::load(arguments.text("old")).contract;
     const Contract after = UntrustedContract::load(arguments.text("new")).contract;
     std::optional<Effect> effect;
@@ -61,7 +61,7 @@ Command diffCommand() {
              {"new", "FILE", "The later contract", Occurs::Required},
              {"--evidence", "COHORT", "Also count the cases that change action, and what that costs"},
              {"--json", "", "Print JSON"}},
-            run};
+            runDiff};
 }
 
 } // namespace calibrant::cli

@@ -10,7 +10,7 @@
 namespace calibrant::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int runExport(const Arguments& arguments) {
     const std::string output = arguments.text("--output");
     const std::string path = arguments.text("study");
     requireAbsent(output);
@@ -44,7 +44,7 @@ Command exportCommand() {
              {"--supersedes", "CONTRACT", "The previous version"},
              {"--valid-days", "N", "How long it lasts (default 90, at most 365)"},
              passphraseOption()},
-            run};
+            runExport};
 }
 
 } // namespace calibrant::cli

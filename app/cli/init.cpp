@@ -10,7 +10,7 @@
 namespace calibrant::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int runInit(const Arguments& arguments) {
     const std::string output = arguments.text("--output");
     requireAbsent(output);
     Study study = studyFrom(arguments.text("cohort"), arguments);
@@ -43,7 +43,7 @@ Command initCommand() {
             "  calibrant-cli init cohort.csv --cost-fp 12 --cost-fn 80 --hold 0 -o review.study.json",
             withStudyOptions({{"cohort", "FILE", "The cohort", Occurs::Required},
                               {"--output", "STUDY", "The study to write; never overwritten", Occurs::Required}}),
-            run};
+            runInit};
 }
 
 } // namespace calibrant::cli

@@ -7,7 +7,7 @@
 namespace calibrant::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int runKeygen(const Arguments& arguments) {
     const std::string name = arguments.text("--output");
     requireAbsent(name + ".key");
     requireAbsent(name + ".pub");
@@ -32,7 +32,7 @@ Command keygenCommand() {
             {{"--output", "NAME", "Writes NAME.key and NAME.pub; never overwritten", Occurs::Required},
              passphraseOption(),
              {"--no-passphrase", "", "Leave the key unencrypted, for automation"}},
-            run};
+            runKeygen};
 }
 
 } // namespace calibrant::cli

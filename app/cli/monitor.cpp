@@ -29,7 +29,7 @@ void printSlices(const std::string& title, const std::vector<Slice>& slices) {
     printTable(std::cout, 'l' + std::string(columns.size(), 'r'), rows);
 }
 
-int run(const Arguments& arguments) {
+int runMonitor(const Arguments& arguments) {
     const Instant at = arguments.time("--at");
     Progress progress;
     const LiveLog log =
@@ -84,7 +84,7 @@ Command monitorCommand() {
          {"--positive", "NAME", "The label that means \"event\" (default: as in the contract's cohort)"},
          {"--encoding", "NAME", "Text encoding of the outcomes"},
          {"--sheet", "NAME", "Sheet of a workbook of outcomes"}},
-        run};
+        runMonitor};
 }
 
 } // namespace calibrant::cli

@@ -99,7 +99,7 @@ private:
     std::ostringstream text_;
 };
 
-int run(const Arguments& arguments) {
+int runReport(const Arguments& arguments) {
     return Reporter(arguments).run();
 }
 
@@ -120,7 +120,7 @@ Command reportCommand() {
                  {"--compare", "COHORT", "Also compare with another cohort that has the same columns"},
                  {"--try-calibrators", "", "Also judge every calibrator, fitted on half of the rows or as --fit says"},
                  {"--curves", "", "With --json, also the CORP curve and band, ROC, precision and histogram"}}),
-            run};
+            runReport};
 }
 
 } // namespace calibrant::cli

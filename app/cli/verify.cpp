@@ -19,7 +19,7 @@ Json verificationJson(const Verification& result) {
             {"signers", result.signers()}};
 }
 
-int run(const Arguments& arguments) {
+int runVerify(const Arguments& arguments) {
     const Trust trust = loadTrust(arguments.text("--trust"));
     Verification result = verify(readSmallFile(arguments.text("contract")), trust, arguments.time("--at"));
     if (arguments.has("--evidence")) {
@@ -50,7 +50,7 @@ Command verifyCommand() {
              {"--evidence", "COHORT", "Also rebuild the report from this cohort"},
              {"--at", "TIME", "Judge as of this time, such as 2027-01-31T09:30:00Z"},
              {"--json", "", "Print JSON"}},
-            run};
+            runVerify};
 }
 
 } // namespace calibrant::cli

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 constexpr std::string_view kIdPrefix = "sha256:";
 
-void require(bool succeeded) {
+void requireHashed(bool succeeded) {
     if (!succeeded) {
         throw std::runtime_error("OpenSSL cannot compute SHA-256.");
     }
@@ -20,23 +20,23 @@ void require(bool succeeded) {
 } // namespace
 
 Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
-    require(context_ != nullptr);
+    requireHashed(context_ != nullptr);
     restart();
 }
 
 void Sha256::restart() {
     // Looking the algorithm up, as EVP_sha256() has OpenSSL do each time, costs more than hashing a short text.
     static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-    require(EVP_DigestInit_ex2(context_.get(), algorithm, nullptr) == 1);
+    requireHashed(EVP_DigestInit_ex2(context_.get(), algorithm, nullptr) == 1);
 }
 
 void Sha256::add(std::string_view bytes) {
-    require(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()) == 1);
+    requireHashed(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()) == 1);
 }
 
 std::string Sha256::finish() {
     std::string digest(32, '\0');
-    require(EVP_DigestFinal_ex(context_.get(), writableBytesOf(digest), nullptr) == 1);
+    requireHashed(EVP_DigestFinal_ex(context_.get(), writableBytesOf(digest), nullptr) == 1);
     return digest;
 }
 

@@ -19,6 +19,12 @@ private:
     std::string optionHint_;
 };
 
+inline void require(bool holds, const std::string& fault) {
+    if (!holds) {
+        throw InputError(fault);
+    }
+}
+
 /// A request that was understood, and refused on its merits.
 class Refusal : public std::runtime_error {
 public:

@@ -13,12 +13,6 @@ namespace {
 constexpr const char* kStatementType = "https://in-toto.io/Statement/v1";
 constexpr const char* kPredicateType = "urn:calibrant:contract:1";
 
-void require(bool holds, const std::string& fault) {
-    if (!holds) {
-        throw InputError(fault);
-    }
-}
-
 Json reportJsonOf(const Contract& contract) {
     return identifiedReportJson(contract.report, contract.terms,
                                 qualify(contract.report, contract.terms, contract.notBefore), contract.evidenceId,

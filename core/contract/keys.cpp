@@ -17,7 +17,7 @@ constexpr std::size_t kKeyBytes = 32;
 constexpr std::size_t kSignatureBytes = 64;
 constexpr int kPbkdf2Rounds = 600'000;
 
-void require(bool succeeded) {
+void requireKeyWork(bool succeeded) {
     if (!succeeded) {
         ERR_clear_error();
         throw std::runtime_error("OpenSSL could not work with the key.");
@@ -26,7 +26,7 @@ void require(bool succeeded) {
 
 template <typename Type, typename Result>
 auto owned(Type* object, Result (*release)(Type*)) {
-    require(object != nullptr);
+    requireKeyWork(object != nullptr);
     return std::unique_ptr<Type, Result (*)(Type*)>(object, release);
 }
 
@@ -36,7 +36,7 @@ auto readerOf(std::string_view text) {
 
 std::string contentsOf(BIO* buffer) {
     std::string text(BIO_ctrl_pending(buffer), '\0');
-    require(BIO_read(buffer, text.data(), static_cast<int>(text.size())) > 0);
+    requireKeyWork(BIO_read(buffer, text.data(), static_cast<int>(text.size())) > 0);
     return text;
 }
 
@@ -84,7 +84,7 @@ Secret::~Secret() {
 PublicKey::PublicKey(const evp_pkey_st* key) : bytes_(kKeyBytes, '\0') {
     requireEd25519(key);
     std::size_t size = bytes_.size();
-    require(EVP_PKEY_get_raw_public_key(key, writableBytesOf(bytes_), &size) == 1);
+    requireKeyWork(EVP_PKEY_get_raw_public_key(key, writableBytesOf(bytes_), &size) == 1);
     if (hasLowOrder(bytes_)) {
         throw InputError("This public key is of low order: anyone could sign for it. Make a new key.");
     }
@@ -104,7 +104,7 @@ PublicKey PublicKey::fromPem(std::string_view pem) {
 
 std::string PublicKey::pem() const {
     const auto buffer = owned(BIO_new(BIO_s_mem()), BIO_free);
-    require(PEM_write_bio_PUBKEY(buffer.get(), keyOf(bytes_).get()) == 1);
+    requireKeyWork(PEM_write_bio_PUBKEY(buffer.get(), keyOf(bytes_).get()) == 1);
     return contentsOf(buffer.get());
 }
 
@@ -118,7 +118,7 @@ std::string PublicKey::fingerprint() const {
 bool PublicKey::verifies(std::string_view message, std::string_view signature) const {
     const auto context = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free);
     const auto key = keyOf(bytes_);
-    require(EVP_DigestVerifyInit(context.get(), nullptr, nullptr, nullptr, key.get()) == 1);
+    requireKeyWork(EVP_DigestVerifyInit(context.get(), nullptr, nullptr, nullptr, key.get()) == 1);
     const bool good =
         EVP_DigestVerify(context.get(), bytesOf(signature), signature.size(), bytesOf(message), message.size()) == 1;
     ERR_clear_error();
@@ -156,13 +156,13 @@ Secret PrivateKey::pem(const Secret& passphrase) const {
         throw InputError("A passphrase can be at most " + std::to_string(PEM_BUFSIZE) + " bytes long.");
     }
     if (text.empty()) {
-        require(PEM_write_bio_PKCS8_PRIV_KEY_INFO(buffer.get(), plain.get()) == 1);
+        requireKeyWork(PEM_write_bio_PKCS8_PRIV_KEY_INFO(buffer.get(), plain.get()) == 1);
     } else {
         constexpr int saltBytes = 16;
         const auto sealed = owned(PKCS8_encrypt(-1, EVP_aes_256_cbc(), text.data(), static_cast<int>(text.size()),
                                                 nullptr, saltBytes, kPbkdf2Rounds, plain.get()),
                                   X509_SIG_free);
-        require(PEM_write_bio_PKCS8(buffer.get(), sealed.get()) == 1);
+        requireKeyWork(PEM_write_bio_PKCS8(buffer.get(), sealed.get()) == 1);
     }
     return Secret(contentsOf(buffer.get()));
 }
@@ -171,8 +171,9 @@ std::string PrivateKey::sign(std::string_view message) const {
     const auto context = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free);
     std::string signature(kSignatureBytes, '\0');
     std::size_t size = signature.size();
-    require(EVP_DigestSignInit(context.get(), nullptr, nullptr, nullptr, key_.get()) == 1 &&
-            EVP_DigestSign(context.get(), writableBytesOf(signature), &size, bytesOf(message), message.size()) == 1);
+    requireKeyWork(EVP_DigestSignInit(context.get(), nullptr, nullptr, nullptr, key_.get()) == 1 &&
+                   EVP_DigestSign(context.get(), writableBytesOf(signature), &size, bytesOf(message), message.size()) ==
+                       1);
     return signature;
 }
 

@@ -12,18 +12,12 @@ namespace {
 
 constexpr const char* kFormat = "calibrant/trust/1";
 
-void require(bool holds, const std::string& fault) {
-    if (!holds) {
-        throw InputError(fault);
-    }
-}
-
 std::set<std::string> setAt(const JsonField& json, const char* key) {
     const std::vector<std::string> texts = json.find(key) ? json.at(key).texts() : std::vector<std::string>();
     return {texts.begin(), texts.end()};
 }
 
-Trust::Policy readPolicy(const JsonField& json) {
+Trust::Policy readTrustedPolicy(const JsonField& json) {
     json.allowOnly({"min_version", "roles"});
     Trust::Policy policy{json.find("min_version") ? json.at("min_version").whole() : 1, {}};
     for (const auto& [name, role] : json.at("roles").members()) {
@@ -80,7 +74,7 @@ Trust Trust::parse(std::string_view text) {
         }
     }
     for (const auto& [name, policy] : root.at("policies").members()) {
-        trust.policies[name] = readPolicy(policy);
+        trust.policies[name] = readTrustedPolicy(policy);
     }
     trust.revokedKeys = setAt(root, "revoked_keys");
     trust.revokedContracts = setAt(root, "revoked_contracts");

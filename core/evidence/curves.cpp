@@ -9,7 +9,7 @@ namespace calibrant {
 namespace {
 
 constexpr std::size_t kBandCells = 2'000;
-constexpr std::size_t kResamples = 400;
+constexpr std::size_t kBandResamples = 400;
 
 /// The fitted rate of each cell, with its outcomes drawn anew. Under weights, a sampled row is an event more or less
 /// often than its score says, by the weights that events and non-events carry.
@@ -64,19 +64,20 @@ std::vector<BandPoint> consistencyBand(const Population& population, Progress& p
     for (const Span& span : cellsOf(population.tally, kBandCells)) {
         cells.push_back(population.tally.sum(span));
     }
-    std::vector<std::vector<float>> curves(kResamples);
-    forEachIndex(kResamples, [&](std::size_t i) {
-        progress.report("Resampling", static_cast<double>(i) / kResamples);
+    std::vector<std::vector<float>> curves(kBandResamples);
+    forEachIndex(kBandResamples, [&](std::size_t i) {
+        progress.report("Resampling", static_cast<double>(i) / kBandResamples);
         curves[i] = redrawnCurve(cells, population.spread, i);
     });
     std::vector<BandPoint> band;
-    std::vector<float> rates(kResamples);
+    std::vector<float> rates(kBandResamples);
     const std::size_t stride = 1 + cells.size() / 250;
     for (std::size_t cell = 0; cell < cells.size();
          cell = cell + 1 == cells.size() ? cell + 1 : std::min(cell + stride, cells.size() - 1)) {
         std::ranges::transform(curves, rates.begin(), [cell](const std::vector<float>& curve) { return curve[cell]; });
         std::ranges::sort(rates);
-        band.push_back({cells[cell].meanScore(), rates[kResamples / 20 - 1], rates[kResamples - kResamples / 20]});
+        band.push_back(
+            {cells[cell].meanScore(), rates[kBandResamples / 20 - 1], rates[kBandResamples - kBandResamples / 20]});
     }
     return band;
 }

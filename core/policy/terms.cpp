@@ -5,7 +5,7 @@
 namespace calibrant {
 namespace {
 
-void require(bool holds, const std::string& name, const std::string& range, double value) {
+void requireInRange(bool holds, const std::string& name, const std::string& range, double value) {
     if (!holds) {
         throw InputError(name + " must be " + range + ", not " + format::exact(value) + ".");
     }
@@ -16,14 +16,14 @@ void checkLimit(const GateLimit& limit, double value, double resolution) {
     switch (limit.range) {
     case GateLimit::Range::Whole: {
         const double most = limit.value == &Gates::maxAgeDays ? kMaxDays : 1e15;
-        require(within(value, 1, most) && value == std::trunc(value), name,
-                "a whole number from 1 to " + format::amount(most), value);
+        requireInRange(within(value, 1, most) && value == std::trunc(value), name,
+                       "a whole number from 1 to " + format::amount(most), value);
         break;
     }
     case GateLimit::Range::Share:
-        require(within(value, resolution, 1), name, "from " + format::exact(resolution) + " to 1", value);
+        requireInRange(within(value, resolution, 1), name, "from " + format::exact(resolution) + " to 1", value);
         break;
-    case GateLimit::Range::AboveOne: require(value > 1 && std::isfinite(value), name, "above 1", value); break;
+    case GateLimit::Range::AboveOne: requireInRange(value > 1 && std::isfinite(value), name, "above 1", value); break;
     }
 }
 
@@ -38,7 +38,8 @@ void checkRule(const Rule& rule, std::size_t actions) {
     }
     double previous = 0;
     for (const double threshold : rule.thresholds) {
-        require(within(threshold, previous, 1), "A threshold", "from " + format::exact(previous) + " to 1", threshold);
+        requireInRange(within(threshold, previous, 1), "A threshold", "from " + format::exact(previous) + " to 1",
+                       threshold);
         previous = threshold;
     }
 }
@@ -56,10 +57,10 @@ void checkCapacity(const Terms& terms) {
         throw InputError("The capacity limits " + inQuotes(capacity->action) +
                          ", which is not an action of the cost table.");
     }
-    require(within(capacity->limit, 0, 1e15) && capacity->limit == std::trunc(capacity->limit), "The capacity's limit",
-            "a whole number", capacity->limit);
-    require(within(capacity->batchSize, 1, 1e15) && capacity->batchSize == std::trunc(capacity->batchSize),
-            "The batch's size", "a whole number from 1", capacity->batchSize);
+    requireInRange(within(capacity->limit, 0, 1e15) && capacity->limit == std::trunc(capacity->limit),
+                   "The capacity's limit", "a whole number", capacity->limit);
+    requireInRange(within(capacity->batchSize, 1, 1e15) && capacity->batchSize == std::trunc(capacity->batchSize),
+                   "The batch's size", "a whole number from 1", capacity->batchSize);
 }
 
 void checkGroups(const Terms& terms, const PolicyGroups& groups) {
@@ -138,9 +139,9 @@ void Terms::setRule(Rule next) {
 }
 
 void Terms::check() const {
-    require(within(numeric.resolution, 0x1p-52, 1e-6), "resolution", "from 2^-52 to 1e-6", numeric.resolution);
-    require(within(numeric.tieTolerance, 0, numeric.resolution), "tie_tolerance", "from 0 to the resolution",
-            numeric.tieTolerance);
+    requireInRange(within(numeric.resolution, 0x1p-52, 1e-6), "resolution", "from 2^-52 to 1e-6", numeric.resolution);
+    requireInRange(within(numeric.tieTolerance, 0, numeric.resolution), "tie_tolerance", "from 0 to the resolution",
+                   numeric.tieTolerance);
     for (const GateLimit& limit : kGateLimits) {
         checkLimit(limit, gates.*limit.value, numeric.resolution);
     }
@@ -153,9 +154,9 @@ void Terms::check() const {
     if (groups) {
         checkGroups(*this, *groups);
     }
-    require(within(auditShare, 0, 1), "audit_share", "from 0 to 1", auditShare);
+    requireInRange(within(auditShare, 0, 1), "audit_share", "from 0 to 1", auditShare);
     const auto horizon = static_cast<double>(scope.horizonDays.value_or(0));
-    require(within(horizon, 0, kMaxDays), "horizon_days", "from 0 to " + format::amount(kMaxDays), horizon);
+    requireInRange(within(horizon, 0, kMaxDays), "horizon_days", "from 0 to " + format::amount(kMaxDays), horizon);
     if (scope.window && scope.window->to < scope.window->from) {
         throw InputError("The evaluation window ends on " + toText(scope.window->to) + ", before it starts on " +
                          toText(scope.window->from) + ".");

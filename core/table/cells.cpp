@@ -14,8 +14,6 @@
 namespace calibrant {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 /// Not finite if the text is anything else.
 double plainValue(std::string_view text) {
     double value = 0;
@@ -47,7 +45,7 @@ bool isInThousands(std::string_view digits, char mark) {
 std::string withoutThousandsSpaces(std::string_view cell) {
     std::string text(cell);
     for (const std::string_view space : {" ", "'", "\u00a0", "\u202f", "\u2019"}) {
-        if (cell.size() > 4 && cell.find(space[0]) != npos) {
+        if (cell.size() > 4 && cell.find(space[0]) != std::string_view::npos) {
 
             std::string marked = QByteArray::fromStdString(text).replace(QByteArrayView(space), "_").toStdString();
             if (isInThousands(std::string_view(marked).substr(0, marked.find_first_of(".,")), '_') &&
@@ -102,7 +100,7 @@ std::string caseless(std::string_view text) {
     cell = unspaced;
     std::string digits(cell);
     DecimalMarks evidence;
-    if (const std::size_t last = cell.find_last_of(".,"); last != npos) {
+    if (const std::size_t last = cell.find_last_of(".,"); last != std::string_view::npos) {
         const char mark = cell[last];
         const char other = mark == '.' ? ',' : '.';
         bool isDecimal = true;
@@ -143,8 +141,9 @@ std::string labelKey(std::string_view cell) {
     if (cell == "0" || cell == "1" || cell == "true" || cell == "false") {
         return std::string(cell);
     }
-    const auto number =
-        NumberReader({.point = cell.find(',') == npos, .comma = cell.find(',') != npos}).read(trimmed(cell));
+    const auto number = NumberReader({.point = cell.find(',') == std::string_view::npos,
+                                      .comma = cell.find(',') != std::string_view::npos})
+                            .read(trimmed(cell));
     return number ? format::exact(*number) : caseless(cell);
 }
 

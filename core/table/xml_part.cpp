@@ -10,7 +10,7 @@
 namespace calibrant {
 namespace {
 
-constexpr int kBlockBytes = 128 << 10;
+constexpr int kXmlBlockBytes = 128 << 10;
 constexpr std::size_t kMaxDepth = 64;
 
 std::string_view localName(std::string_view name) {
@@ -110,8 +110,8 @@ bool XmlPart::parseMore() {
     if (ended_) {
         return false;
     }
-    void* buffer = XML_GetBuffer(parser_.get(), kBlockBytes);
-    const zip_int64_t size = buffer != nullptr ? zip_fread(file_.get(), buffer, kBlockBytes) : -1;
+    void* buffer = XML_GetBuffer(parser_.get(), kXmlBlockBytes);
+    const zip_int64_t size = buffer != nullptr ? zip_fread(file_.get(), buffer, kXmlBlockBytes) : -1;
     if (size < 0) {
         failAsDamagedWorkbook();
     }

@@ -2,6 +2,7 @@
 #include "support/fixtures.h"
 #include "support/json.h"
 #include "support/program.h"
+#include "support/registry.h"
 
 using namespace calibrant;
 using namespace calibrant::test;
@@ -94,5 +95,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(CommandLineTest)
+REGISTER_TEST(CommandLineTest, QCoreApplication)
 #include "test_command_line.moc"

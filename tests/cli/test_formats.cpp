@@ -2,6 +2,7 @@
 #include "study/files.h"
 #include "support/json.h"
 #include "support/program.h"
+#include "support/registry.h"
 #include "support/signing.h"
 
 #include <QRegularExpression>
@@ -134,5 +135,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FormatsTest)
+REGISTER_TEST(FormatsTest, QCoreApplication)
 #include "test_formats.moc"

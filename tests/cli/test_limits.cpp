@@ -1,5 +1,6 @@
 #include "support/fixtures.h"
 #include "support/program.h"
+#include "support/registry.h"
 #include "support/workbook_writer.h"
 
 using namespace calibrant;
@@ -54,5 +55,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LimitsTest)
+REGISTER_TEST(LimitsTest, QCoreApplication)
 #include "test_limits.moc"

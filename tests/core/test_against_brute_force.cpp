@@ -1,6 +1,7 @@
 #include "evidence/partition.h"
 #include "policy/decision.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 
 #include <rapidcheck.h>
 
@@ -169,5 +170,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(BruteForceTest)
+REGISTER_TEST(BruteForceTest, QCoreApplication)
 #include "test_against_brute_force.moc"

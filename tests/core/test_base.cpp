@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "support/fixtures.h"
 #include "support/json.h"
+#include "support/registry.h"
 
 using namespace calibrant;
 using namespace calibrant::test;
@@ -73,5 +74,5 @@ private Q_SLOTS:
     void usersTextCannotSteerATerminal() { QCOMPARE(inQuotes("a\x1b[2J\n"), "\"a\\x1b[2J\\x0a\""); }
 };
 
-QTEST_GUILESS_MAIN(BaseTest)
+REGISTER_TEST(BaseTest, QCoreApplication)
 #include "test_base.moc"

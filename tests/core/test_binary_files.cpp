@@ -1,6 +1,7 @@
 #include "fuzz/targets.h"
 #include "study/files.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 #include "support/workbook_writer.h"
 #include "table/parquet_table.h"
 
@@ -121,5 +122,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(BinaryFilesTest)
+REGISTER_TEST(BinaryFilesTest, QCoreApplication)
 #include "test_binary_files.moc"

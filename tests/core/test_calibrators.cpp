@@ -3,6 +3,7 @@
 #include "study/export.h"
 #include "study/recalibration.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 
 #include <rapidcheck.h>
 
@@ -156,5 +157,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(CalibratorsTest)
+REGISTER_TEST(CalibratorsTest, QCoreApplication)
 #include "test_calibrators.moc"

@@ -1,5 +1,6 @@
 #include "evidence/preview.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 
 using namespace calibrant;
 using namespace calibrant::test;
@@ -146,5 +147,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ColumnsAndRowsTest)
+REGISTER_TEST(ColumnsAndRowsTest, QCoreApplication)
 #include "test_columns_and_rows.moc"

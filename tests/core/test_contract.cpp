@@ -4,6 +4,7 @@
 #include "study/export.h"
 #include "study/files.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 #include "support/signing.h"
 
 #include <QFileInfo>
@@ -194,5 +195,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ContractTest)
+REGISTER_TEST(ContractTest, QCoreApplication)
 #include "test_contract.moc"

@@ -1,4 +1,5 @@
 #include "study/cost_questions.h"
+#include "support/registry.h"
 #include "support/signing.h"
 
 #include <rapidcheck.h>
@@ -9,7 +10,7 @@ using namespace calibrant::test;
 namespace {
 
 /// Scores in sixteenths, so that savings are exact.
-Cases anyCases() {
+Cases anySixteenths() {
     Cases cases(*rc::gen::inRange(1, 40));
     for (Case& each : cases) {
         each = {*rc::gen::resize(100, rc::gen::inRange(0, 17)) / 16.0, *rc::gen::element(0, 1)};
@@ -69,7 +70,7 @@ class CostQuestionsTest : public QObject {
 private Q_SLOTS:
     void theProjectionMatchesHandingOutSlotsOneByOne() {
         QVERIFY(rc::check([] {
-            const Cases cases = anyCases();
+            const Cases cases = anySixteenths();
             Terms terms = withBins({}, "0,1");
             terms.costs = CostTable{
                 "",
@@ -86,7 +87,7 @@ private Q_SLOTS:
 
     void theWorstCaseAndItsBestThresholdMatchAGrid() {
         QVERIFY(rc::check([] {
-            const Cases cases = anyCases();
+            const Cases cases = anySixteenths();
             const Interval fp{anyCost(1, 5), anyCost(5, 12)};
             const Interval fn{anyCost(1, 5), anyCost(5, 12)};
             Terms terms = withBins(termsWithCosts(5, 5), "0,1");
@@ -203,5 +204,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(CostQuestionsTest)
+REGISTER_TEST(CostQuestionsTest, QCoreApplication)
 #include "test_cost_questions.moc"

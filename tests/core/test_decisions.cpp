@@ -1,6 +1,7 @@
 #include "policy/decision.h"
 #include "policy/terms_json.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 
 #include <nlohmann/json.hpp>
 #include <rapidcheck.h>
@@ -121,5 +122,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(DecisionsTest)
+REGISTER_TEST(DecisionsTest, QCoreApplication)
 #include "test_decisions.moc"

@@ -2,6 +2,7 @@
 #include "study/analysis_json.h"
 #include "support/fixtures.h"
 #include "support/json.h"
+#include "support/registry.h"
 
 #include <tbb/global_control.h>
 
@@ -187,5 +188,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FiguresTest)
+REGISTER_TEST(FiguresTest, QCoreApplication)
 #include "test_figures.moc"

@@ -1,5 +1,6 @@
 #include "study/remedies.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 
 using namespace calibrant;
 using namespace calibrant::test;
@@ -146,5 +147,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(GatesTest)
+REGISTER_TEST(GatesTest, QCoreApplication)
 #include "test_gates.moc"

@@ -1,4 +1,5 @@
 #include "support/fixtures.h"
+#include "support/registry.h"
 
 #include <QDirIterator>
 #include <QRegularExpression>
@@ -40,5 +41,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LayersTest)
+REGISTER_TEST(LayersTest, QCoreApplication)
 #include "test_layers.moc"

@@ -2,6 +2,7 @@
 #include "study/monitor_report.h"
 #include "study/next_study.h"
 #include "support/json.h"
+#include "support/registry.h"
 #include "support/signing.h"
 
 #include <random>
@@ -218,5 +219,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(MonitorTest)
+REGISTER_TEST(MonitorTest, QCoreApplication)
 #include "test_monitor.moc"

@@ -1,6 +1,7 @@
 #include "calibrant/serving.h"
 #include "study/decide.h"
 #include "support/json.h"
+#include "support/registry.h"
 #include "support/signing.h"
 
 #include <thread>
@@ -10,7 +11,7 @@ using namespace calibrant::test;
 
 namespace {
 
-const Contract& lab() {
+const Contract& labContract() {
     static const Contract contract = contractOn(evidenceOf(labCohort()));
     return contract;
 }
@@ -63,28 +64,29 @@ private Q_SLOTS:
     }
 
     void oneIdWithTwoScoresHasTwoScoreIds() {
-        const auto records = recordsOf(decisionsOn(serverOf(lab()), "id,score\nx,0.3\nx,0.30000000000000004\nx,30%\n"));
+        const auto records =
+            recordsOf(decisionsOn(serverOf(labContract()), "id,score\nx,0.3\nx,0.30000000000000004\nx,30%\n"));
         QVERIFY(records[0]["score_id"] != records[1]["score_id"]);
         QCOMPARE(records[0]["score_id"], records[2]["score_id"]);
     }
 
     void eachFieldOfTheScopeMustMatch() {
-        const Json scope = parseJson(scopeFileText(lab()));
+        const Json scope = parseJson(scopeFileText(labContract()));
         QCOMPARE(scope.size(), 11);
         for (const auto& field : scope.items()) {
             for (const bool isLeftOut : {false, true}) {
                 Json changed = scope;
                 isLeftOut ? void(changed.erase(field.key())) : void(changed[field.key()] = "other");
                 const Ruling ruling =
-                    Server(verify(textOf(lab()), trustIn("owner"), now()), changed.dump()).rule(0.5, {}, now());
+                    Server(verify(textOf(labContract()), trustIn("owner"), now()), changed.dump()).rule(0.5, {}, now());
                 QCOMPARE(outcomeOf(ruling), "hold scope-mismatch");
                 QVERIFY(ruling.page == nullptr && std::isnan(ruling.probability));
             }
         }
         const auto records =
-            recordsOf(decisionsOn(serverOf(lab()), "id,score,scope_model\na,0.5,risk-7\nb,0.5,risk-8\n"));
+            recordsOf(decisionsOn(serverOf(labContract()), "id,score,scope_model\na,0.5,risk-7\nb,0.5,risk-8\n"));
         QVERIFY(records[0]["reason"].is_null() && records[1]["reason"] == "scope-mismatch");
-        VERIFY_CONTAINS(errorOf([] { decisionsOn(serverOf(lab()), "id,score,scope_modle\na,0.5,x\n"); }),
+        VERIFY_CONTAINS(errorOf([] { decisionsOn(serverOf(labContract()), "id,score,scope_modle\na,0.5,x\n"); }),
                         "scope_modle");
     }
 
@@ -96,7 +98,7 @@ private Q_SLOTS:
         };
         Progress progress;
         const DecideSummary summary = decide(
-            serverOf(lab()), {.table = {writeScratch(csvOf(repeated(0.5, 60'000, 0)))}, .clock = clock},
+            serverOf(labContract()), {.table = {writeScratch(csvOf(repeated(0.5, 60'000, 0)))}, .clock = clock},
             [](std::string_view /*text*/) {}, progress);
         QVERIFY(summary.decided > 0 && summary.held.at(Reason::Expired) == 60'000 - summary.decided);
         QCOMPARE(summary.refusal, Reason::Expired);
@@ -116,13 +118,14 @@ private Q_SLOTS:
     }
 
     void textStaysTextInCsv() {
-        VERIFY_CONTAINS(decisionsOn(serverOf(lab()), "id,score\n\"=HYPERLINK(\"\"x\"\")\",0.5\n", true).c_str(),
+        VERIFY_CONTAINS(decisionsOn(serverOf(labContract()), "id,score\n\"=HYPERLINK(\"\"x\"\")\",0.5\n", true).c_str(),
                         "\n\"'=HYPERLINK(\"\"x\"\")\",,manual-review,,0.5,0.5,40,6,false,sha256:");
     }
 
     void theLibraryRefusesOrDecidesFromManyThreads() {
         const auto open = [](const std::string& signer) {
-            return serving::Policy::verify(textOf(lab()), keyOf(signer).publicKey().pem(), scopeFileText(lab()));
+            return serving::Policy::verify(textOf(labContract()), keyOf(signer).publicKey().pem(),
+                                           scopeFileText(labContract()));
         };
         QVERIFY_THROWS_EXCEPTION(serving::Refused, open("stranger"));
         const serving::Policy policy = open("owner");
@@ -139,8 +142,9 @@ private Q_SLOTS:
         }
         QCOMPARE(std::ranges::count(reviewed, 800), 4);
         QCOMPARE(policy.decide(0.5, {}, serving::Policy::Clock::now() + std::chrono::days(91)).reason, "expired");
-        QCOMPARE(policy.scoreId({"x", 0.3}),
-                 recordsOf(decisionsOn(serverOf(lab()), "id,score\nx,0.3\n"))[0]["score_id"].get<std::string>());
+        QCOMPARE(
+            policy.scoreId({"x", 0.3}),
+            recordsOf(decisionsOn(serverOf(labContract()), "id,score\nx,0.3\n"))[0]["score_id"].get<std::string>());
     }
 
     void capacityGoesToTheSameCasesInAnyOrderAndThroughEitherDoor() {
@@ -174,5 +178,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ServingTest)
+REGISTER_TEST(ServingTest, QCoreApplication)
 #include "test_serving.moc"

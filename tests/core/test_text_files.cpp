@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "evidence/read_cohort.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 #include "support/workbook_writer.h"
 
 #include <QStringEncoder>
@@ -151,5 +152,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TextFilesTest)
+REGISTER_TEST(TextFilesTest, QCoreApplication)
 #include "test_text_files.moc"

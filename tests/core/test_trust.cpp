@@ -2,6 +2,7 @@
 #include "study/diff.h"
 #include "study/files.h"
 #include "support/json.h"
+#include "support/registry.h"
 #include "support/signing.h"
 
 using namespace calibrant;
@@ -22,7 +23,7 @@ Trust twoRoles() {
     return trust;
 }
 
-std::string reasonOf(const std::vector<std::string>& signers, const Trust& trust) {
+std::string reasonUnder(const std::vector<std::string>& signers, const Trust& trust) {
     const auto reason = verify(signedBy(signers, payload()), trust, now()).rejection();
     return reason ? kReasonNames(*reason) : "valid";
 }
@@ -34,19 +35,19 @@ class TrustTest : public QObject {
 
 private Q_SLOTS:
     void everyRoleMustSignAndNoOneCountsTwice() {
-        QCOMPARE(reasonOf({"owner", "finance"}, twoRoles()), "valid");
-        QCOMPARE(reasonOf({"stranger", "owner", "finance", "finance"}, twoRoles()), "valid");
-        QCOMPARE(reasonOf({"owner", "owner"}, twoRoles()), "untrusted");
+        QCOMPARE(reasonUnder({"owner", "finance"}, twoRoles()), "valid");
+        QCOMPARE(reasonUnder({"stranger", "owner", "finance", "finance"}, twoRoles()), "valid");
+        QCOMPARE(reasonUnder({"owner", "owner"}, twoRoles()), "untrusted");
         Trust quorum = twoRoles();
         quorum.policies.begin()->second.roles = {{"board", {{"owner", "finance"}, 2}}};
-        QCOMPARE(reasonOf({"owner", "owner"}, quorum), "untrusted");
+        QCOMPARE(reasonUnder({"owner", "owner"}, quorum), "untrusted");
     }
 
     void revokedSupersededAndUnlisted() {
         const auto under = [](const std::function<void(Trust&)>& change) {
             Trust trust = twoRoles();
             change(trust);
-            return reasonOf({"owner", "finance"}, Trust::parse(trust.text()));
+            return reasonUnder({"owner", "finance"}, Trust::parse(trust.text()));
         };
         QCOMPARE(under([](Trust& trust) { trust.revokedContracts = {Envelope(payload()).contractId()}; }), "revoked");
         QCOMPARE(under([](Trust& trust) { trust.revokedKeys = {keyOf("finance").publicKey().fingerprint()}; }),
@@ -138,5 +139,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TrustTest)
+REGISTER_TEST(TrustTest, QCoreApplication)
 #include "test_trust.moc"

@@ -2,6 +2,7 @@
 #include "study/advice.h"
 #include "study/comparison.h"
 #include "support/fixtures.h"
+#include "support/registry.h"
 
 #include <random>
 
@@ -151,5 +152,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(UncertaintyTest)
+REGISTER_TEST(UncertaintyTest, QCoreApplication)
 #include "test_uncertainty.moc"

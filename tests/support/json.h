@@ -1,8 +1,5 @@
 #pragma once
 
-// Qt Test would try converting a value to each type that it knows.
-#define JSON_USE_IMPLICIT_CONVERSIONS 0
-
 #include "base/json.h"
 
 #include <QTest>

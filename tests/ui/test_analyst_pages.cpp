@@ -1,6 +1,7 @@
 #include "plots/chart_plot.h"
 #include "plots/reliability_plot.h"
 #include "study/files.h"
+#include "support/registry.h"
 #include "support/window_driver.h"
 
 #include <QAbstractItemModelTester>
@@ -161,5 +162,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(AnalystPagesTest)
+REGISTER_TEST(AnalystPagesTest, QApplication)
 #include "test_analyst_pages.moc"

@@ -1,6 +1,7 @@
 #include "document/own_trust.h"
 #include "study/contract_files.h"
 #include "study/files.h"
+#include "support/registry.h"
 #include "support/window_driver.h"
 
 #include <QPushButton>
@@ -106,5 +107,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ContractPageTest)
+REGISTER_TEST(ContractPageTest, QApplication)
 #include "test_contract_page.moc"

@@ -1,4 +1,5 @@
 #include "plots/chart_plot.h"
+#include "support/registry.h"
 #include "support/window_driver.h"
 
 #include <QRegularExpression>
@@ -135,5 +136,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(CostsPageTest)
+REGISTER_TEST(CostsPageTest, QApplication)
 #include "test_costs_page.moc"

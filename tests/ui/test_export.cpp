@@ -1,6 +1,7 @@
 #include "contract/verification.h"
 #include "study/export.h"
 #include "study/files.h"
+#include "support/registry.h"
 #include "support/window_driver.h"
 
 #include <QPushButton>
@@ -158,5 +159,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ExportTest)
+REGISTER_TEST(ExportTest, QApplication)
 #include "test_export.moc"

@@ -1,4 +1,5 @@
 #include "study/files.h"
+#include "support/registry.h"
 #include "support/window_driver.h"
 
 #include <QDropEvent>
@@ -118,5 +119,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(FilesInWindowTest)
+REGISTER_TEST(FilesInWindowTest, QApplication)
 #include "test_files_in_window.moc"

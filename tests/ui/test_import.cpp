@@ -1,3 +1,4 @@
+#include "support/registry.h"
 #include "support/window_driver.h"
 #include "support/workbook_writer.h"
 
@@ -97,5 +98,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ImportTest)
+REGISTER_TEST(ImportTest, QApplication)
 #include "test_import.moc"

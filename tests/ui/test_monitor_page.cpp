@@ -1,5 +1,6 @@
 #include "document/own_trust.h"
 #include "plots/chart_plot.h"
+#include "support/registry.h"
 #include "support/signing.h"
 #include "support/window_driver.h"
 
@@ -71,5 +72,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(MonitorPageTest)
+REGISTER_TEST(MonitorPageTest, QApplication)
 #include "test_monitor_page.moc"

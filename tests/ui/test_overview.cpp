@@ -1,5 +1,6 @@
 #include "plots/cost_plot.h"
 #include "plots/reliability_plot.h"
+#include "support/registry.h"
 #include "support/window_driver.h"
 
 #include <QAbstractItemModelTester>
@@ -175,5 +176,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(OverviewTest)
+REGISTER_TEST(OverviewTest, QApplication)
 #include "test_overview.moc"

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kShownRows = 100;
 
-QString roleOf(const std::string& column, const Reading& reading) {
+QString roleOfColumn(const std::string& column, const Reading& reading) {
     constexpr std::array<std::pair<std::string Reading::*, const char*>, 8> roles{{{&Reading::score, "Score"},
                                                                                    {&Reading::label, "Outcome"},
                                                                                    {&Reading::time, "Date"},
@@ -170,7 +170,7 @@ void ImportDialog::refreshPreviewTable() {
     std::vector<TableColumn> columns{{"Line\n"}};
     std::vector<Tone> tones;
     for (const std::string& column : preview_.columns) {
-        const QString role = roleOf(column, source_.reading);
+        const QString role = roleOfColumn(column, source_.reading);
         columns.push_back({qs(column) + '\n' + (role.isEmpty() ? "" : "→ " + role), false});
         tones.push_back(role.isEmpty() ? Tone::Muted : Tone::Accent);
     }

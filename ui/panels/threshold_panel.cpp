@@ -15,7 +15,7 @@ QString listed(const std::vector<double>& thresholds) {
 }
 
 /// A threshold that someone typed shows with all its digits, and one that is derived with a few.
-QString textOf(double threshold, bool isChosen) {
+QString thresholdText(double threshold, bool isChosen) {
     const QString brief = qs(format::probability(std::max(0.0, threshold)));
     if (threshold > 1) {
         return "never";
@@ -60,7 +60,7 @@ void ThresholdPanel::refreshSliders() {
         const double value = i < thresholds.size() ? thresholds[i] : kUndefined;
         const bool isUpper = terms.rule.tie == Tie::Upper;
         sliders_[i]->setVisible((i == 0 && !analysis().terms.groups) || i < thresholds.size());
-        sliders_[i]->display(value, textOf(value, terms.rule.isChosen()), scale);
+        sliders_[i]->display(value, thresholdText(value, terms.rule.isChosen()), scale);
         if (terms.costs && thresholds.size() > 1 && i < thresholds.size()) {
             sliders_[i]->setCaption(qs(terms.costs->actions[i + 1].name) + (isUpper ? " from" : " above"));
         } else {
