@@ -27,6 +27,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
     # GCC 12 warns falsely inside std::string and std::optional.
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
+# In a batch, GCC takes each source for a header.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 set(version_definition CALIBRANT_VERSION="${PROJECT_VERSION}")
 
 option(CALIBRANT_WINDOW "Build the window. Without it, only Qt Core is needed." ON)

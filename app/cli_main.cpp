@@ -28,9 +28,9 @@ void declare(CLI::App& parent, const Command& command) {
 }
 
 int run(int argc, char** argv) {
-    const std::vector<Command> commands{reportCommand(), initCommand(),    keygenCommand(),
-                                        exportCommand(), approveCommand(), verifyCommand(),
-                                        diffCommand(),   decideCommand(),  monitorCommand()};
+    const std::vector<Command> commands{reportCommand(),  initCommand(),   keygenCommand(), exportCommand(),
+                                        approveCommand(), verifyCommand(), diffCommand(),   decideCommand(),
+                                        monitorCommand(), sqlCommand()};
     CLI::App app("Judge a model's probabilities, price a threshold, and sign the policy.", "calibrant-cli");
     app.set_version_flag("--version", "calibrant-cli " CALIBRANT_VERSION);
     app.require_subcommand(0, 1);

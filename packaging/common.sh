@@ -28,22 +28,28 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-arrow_prefix=${XDG_CACHE_HOME:-${HOME:-$root/build}/.cache}/calibrant/arrow
+cache=${XDG_CACHE_HOME:-${HOME:-$root/build}/.cache}/calibrant
+arrow_prefix=$cache/arrow
+
+# conda_create FOLDER PACKAGE...
+conda_create() {
+    local conda
+    if ! conda=$(command -v micromamba || command -v conda); then
+        echo "Neither micromamba nor conda is on the PATH, so ${*:2} cannot be fetched." >&2
+        return 1
+    fi
+    echo "Getting ${*:2} from conda-forge into $1" >&2
+    timeout 900 "$conda" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2
+}
 
 # Debian 12 has no Apache Arrow. Only Parquet needs it, so no failure here stops the build.
 fetch_arrow() {
     [[ ! -e $arrow_prefix/complete ]] || return 0
-    local conda
-    if ! conda=$(command -v micromamba || command -v conda); then
-        echo "Neither micromamba nor conda is on the PATH, so Apache Arrow, for Parquet, is not fetched." >&2
-        return 0
-    fi
-    echo "Getting Apache Arrow, for Parquet, from conda-forge into $arrow_prefix" >&2
     rm -rf "$arrow_prefix"
-    if timeout 900 "$conda" create -y -q -p "$arrow_prefix" --override-channels -c conda-forge libparquet >&2; then
+    if conda_create "$arrow_prefix" libparquet; then
         touch "$arrow_prefix/complete"
     else
-        echo "That failed. Everything but Parquet will work." >&2
+        echo "Everything but Parquet will work." >&2
     fi
 }
 

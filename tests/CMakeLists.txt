@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 
-add_library(calibrant_test_support STATIC support/fixtures.cpp support/program.cpp support/signing.cpp
+add_library(calibrant_test_support STATIC support/fixtures.cpp support/postgres.cpp support/program.cpp support/signing.cpp
     support/workbook_writer.cpp fuzz/targets.cpp)
 target_include_directories(calibrant_test_support PUBLIC .)
 target_compile_definitions(calibrant_test_support PRIVATE CALIBRANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

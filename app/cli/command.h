@@ -31,7 +31,9 @@ class Arguments {
 public:
     void set(const std::string& name, std::vector<std::string> values) { values_[name] = std::move(values); }
 
-    [[nodiscard]] const std::vector<std::string>& all(const std::string& name) const { return values_.at(name); }
+    [[nodiscard]] std::vector<std::string> all(const std::string& name) const {
+        return values_.contains(name) ? values_.at(name) : std::vector<std::string>();
+    }
     [[nodiscard]] bool has(const std::string& name) const { return !all(name).empty(); }
     /// Empty if the option was not given.
     [[nodiscard]] std::string text(const std::string& name) const { return has(name) ? all(name).back() : ""; }
@@ -66,6 +68,7 @@ Command verifyCommand();
 Command diffCommand();
 Command decideCommand();
 Command monitorCommand();
+Command sqlCommand();
 
 inline Option trustOption() {
     return {"--trust", "TRUST", "A trust file, or a public key that must have signed", Occurs::Required};

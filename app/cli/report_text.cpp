@@ -182,6 +182,9 @@ void printReport(std::ostream& out, const Evidence& evidence, const Analysis& an
         << counted(report.all.events, "event") << " (" << format::percent(report.all.eventRate())
         << (evidence.whole.tally.isWeighted() ? " by weight)" : ")")
         << (evidence.skipped() > 0 ? ", " + amount(evidence.skipped()) + " skipped" : "") << '\n';
+    if (const std::int64_t digits = evidence.cohort->source.reading.scoreDigits; digits > 0) {
+        out << "A query rounded the scores down to " << digits << " significant digits.\n";
+    }
     if (evidence.calibrator) {
         out << "Calibrator: " << printable(describeCalibrator(*evidence.calibrator))
             << " Every figure is of the other rows.\n";

@@ -15,29 +15,6 @@ std::string optionFor(std::string_view key) {
     return name;
 }
 
-void applyReading(Reading& reading, const Arguments& arguments) {
-    if (arguments.has("--count")) {
-        reading.label.clear();
-    }
-    for (const ReadingField& field : kReadingFields) {
-        if (arguments.has(optionFor(field.key))) {
-            reading.*field.text = arguments.text(optionFor(field.key));
-        }
-    }
-    if (arguments.has("--id")) {
-        reading.id = arguments.all("--id");
-    }
-    if (arguments.has("--scale")) {
-        reading.scale = kScaleNames.parse(arguments.text("--scale"), "--scale");
-    }
-    if (arguments.has("--date-order")) {
-        reading.dateOrder = kDateOrderNames.parse(arguments.text("--date-order"), "--date-order");
-    }
-    std::ranges::copy(arguments.all("--where"), std::back_inserter(reading.where));
-    reading.skipInvalid |= arguments.has("--skip-invalid");
-    reading.onePerEntity |= arguments.has("--one-per-entity");
-}
-
 void applyCalibrator(Study& study, const Arguments& arguments) {
     const bool namesRows = arguments.has("--fit") || arguments.has("--fit-share");
     if (arguments.text("--calibrate") == "none" || (!arguments.has("--calibrate") && !namesRows)) {
@@ -113,6 +90,29 @@ void applyTerms(Terms& terms, const Arguments& arguments) {
 }
 
 } // namespace
+
+void applyReading(Reading& reading, const Arguments& arguments) {
+    if (arguments.has("--count")) {
+        reading.label.clear();
+    }
+    for (const ReadingField& field : kReadingFields) {
+        if (arguments.has(optionFor(field.key))) {
+            reading.*field.text = arguments.text(optionFor(field.key));
+        }
+    }
+    if (arguments.has("--id")) {
+        reading.id = arguments.all("--id");
+    }
+    if (arguments.has("--scale")) {
+        reading.scale = kScaleNames.parse(arguments.text("--scale"), "--scale");
+    }
+    if (arguments.has("--date-order")) {
+        reading.dateOrder = kDateOrderNames.parse(arguments.text("--date-order"), "--date-order");
+    }
+    std::ranges::copy(arguments.all("--where"), std::back_inserter(reading.where));
+    reading.skipInvalid |= arguments.has("--skip-invalid");
+    reading.onePerEntity |= arguments.has("--one-per-entity");
+}
 
 std::vector<Option> withStudyOptions(std::vector<Option> own) {
     std::string group = "Columns and rows";

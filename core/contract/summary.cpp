@@ -97,6 +97,9 @@ std::string describeEvidence(const Contract& contract) {
     if (contract.skipped > 0) {
         text += " Skipped: " + counted(contract.skipped, "bad row") + ".";
     }
+    if (const std::int64_t digits = contract.reading.scoreDigits; digits > 0) {
+        text += " A query rounded the scores down to " + std::to_string(digits) + " significant digits.";
+    }
     if (!contract.reading.where.empty()) {
         text += " Only rows where " + join(contract.reading.where, " and ") + ".";
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evidence/conventions.h"
+#include "evidence/reduction.h"
 
 #include <functional>
 
@@ -69,6 +70,8 @@ struct CohortAccount {
     Findings findings;
     Inference inference;
     std::string fileSha256;
+    /// Set where the table is the result of a query.
+    std::optional<Reduction> reduction;
 };
 
 /// The good rows of a table, in the file's order.

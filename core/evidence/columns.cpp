@@ -1,5 +1,6 @@
 #include "evidence/columns.h"
 
+#include "evidence/reduction.h"
 #include "table/cells.h"
 
 #include <algorithm>
@@ -85,6 +86,10 @@ std::size_t columnIndex(const std::vector<std::string>& columns, const std::stri
 }
 
 Reading resolveColumns(Reading reading, const std::vector<std::string>& columns) {
+    reading.scoreDigits = 0;
+    if (isReduction(columns)) {
+        reading = readingOfReduction(reading, columns);
+    }
     checkCombination(reading);
     const bool isGrouped = !reading.count.empty();
     if (reading.score.empty()) {

@@ -18,7 +18,7 @@ BadRows& entryFor(std::vector<BadRows>& list, std::string_view column, std::stri
 std::string BadRows::describe(const Example& example) const {
     const std::string place = "Line " + std::to_string(example.line);
     if (column.empty()) {
-        return place + ": " + example.value + ".";
+        return (example.line > 0 ? place + ": " : "") + example.value + ".";
     }
     return place + ", column " + inQuotes(column) + ": " +
            (example.value.empty() ? "the cell" : inQuotes(example.value)) + ' ' + cause + ".";
@@ -50,6 +50,7 @@ void Findings::append(const Findings& later) {
     dates = {dates.dayFirst || later.dates.dayFirst, dates.monthFirst || later.dates.monthFirst,
              dates.ambiguous.empty() ? later.dates.ambiguous : dates.ambiguous};
     filteredOut += later.filteredOut;
+    groupedCases += later.groupedCases;
 }
 
 std::uint64_t Findings::badRowCount() const {

@@ -10,6 +10,7 @@ namespace calibrant {
 /// The rows that are bad for one reason.
 struct BadRows {
     struct Example {
+        /// 0 for a row that is not in the file.
         std::uint64_t line = 0;
         std::string value;
     };
@@ -42,6 +43,8 @@ struct Findings {
     DecimalMarks marks;
     DateOrderEvidence dates;
     std::uint64_t filteredOut = 0;
+    /// The sum of the grouped rows' counts, before any filter.
+    double groupedCases = 0;
 
     void addBadRow(std::string_view column, std::string_view cause, std::uint64_t line, std::string_view value);
     /// `later` must be of rows further down the file.

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "evidence/columns.h"
 #include "evidence/read_cohort.h"
+#include "evidence/reduction.h"
 
 #include <numeric>
 
@@ -102,6 +103,11 @@ Proposal proposeReading(const Preview& preview, Reading reading) {
     const std::vector<std::string>& columns = preview.columns;
     forgetAbsentColumns(reading, columns);
     reading.sheet = preview.sheet;
+    if (isReduction(columns)) {
+        reading.score = reading.label = reading.time = reading.weight = "";
+        reading.scale = Scale::Probability;
+        return {readingOfReduction(reading, columns), true};
+    }
     std::vector<Contents> contents;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         contents.push_back(contentsOf(preview, i));

@@ -63,6 +63,9 @@ Cohort readCohort(const CohortSource& source, Progress& progress, const ReadOpti
         for (int pass = 0; pass < 4; ++pass) {
             Cohort cohort = readOnce(source, tableOptions, conventions, progress);
             if (cohort.inference.conventions == conventions) {
+                if (isReduction(cohort.columns)) {
+                    addReduction(cohort, *openTable(tableOptionsFor({file.path(), source.reading}), progress));
+                }
                 if (source.reading.onePerEntity) {
                     keepOnePerEntity(cohort, progress);
                 }

@@ -17,6 +17,9 @@ public:
     [[nodiscard]] const std::string& column() const { return column_; }
     [[nodiscard]] Comparison comparison() const { return comparison_; }
     [[nodiscard]] const std::string& value() const { return value_; }
+    /// The value, where it is one of these.
+    [[nodiscard]] std::optional<double> number() const { return number_; }
+    [[nodiscard]] std::optional<Day> day() const { return day_; }
 
     /// Nothing for a cell that cannot be ranked against the value, such as NA in `age>40`.
     std::optional<bool> keeps(std::string_view cell, NumberReader& numbers, DateReader& dates) const;

@@ -92,6 +92,9 @@ private:
     };
 
     void readRow() {
+        if (layout_.count != kUnselected) {
+            result_.findings.groupedCases += numbers_.read(cells_[layout_.count]).value_or(0);
+        }
         Row row;
         if (!passesFilters() || !readOutcome(row) || !readScore(row) || !readWeight(row) || !readDay(row) ||
             !hasKeys() || row.weight == 0) {

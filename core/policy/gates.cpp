@@ -247,8 +247,8 @@ private:
         } else if (dates->from < window->from || dates->to > window->to) {
             fail({Gate::Window,
                   "The rows run from " + toText(dates->from) + " to " + toText(dates->to) + ", which puts " +
-                      amount(report_.checks.outsideWindow) + " outside the evaluation window, " + toText(window->from) +
-                      " to " + toText(window->to) + ".",
+                      (report_.checks.outsideWindow > 0 ? amount(report_.checks.outsideWindow) : "some") +
+                      " outside the evaluation window, " + toText(window->from) + " to " + toText(window->to) + ".",
                   "Widen the window, or filter those rows out."});
         }
     }

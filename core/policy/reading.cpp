@@ -16,11 +16,15 @@ Json cohortJson(const std::string& path, const Reading& reading) {
     json["where"] = reading.where;
     json["skip_invalid"] = reading.skipInvalid;
     json["one_per_entity"] = reading.onePerEntity;
+    if (reading.scoreDigits > 0) {
+        json["score_digits"] = reading.scoreDigits;
+    }
     return json;
 }
 
 Reading readReading(const JsonField& cohort) {
-    std::vector<std::string_view> keys{"path", "id", "scale", "date_order", "where", "skip_invalid", "one_per_entity"};
+    std::vector<std::string_view> keys{"path",  "id",           "scale",          "date_order",
+                                       "where", "skip_invalid", "one_per_entity", "score_digits"};
     Reading reading;
     for (const ReadingField& field : kReadingFields) {
         keys.push_back(field.key);
@@ -42,6 +46,7 @@ Reading readReading(const JsonField& cohort) {
     const auto flag = [&](const char* key) { return cohort.find(key) && cohort.at(key).boolean(); };
     reading.skipInvalid = flag("skip_invalid");
     reading.onePerEntity = flag("one_per_entity");
+    reading.scoreDigits = cohort.find("score_digits") ? cohort.at("score_digits").whole() : 0;
     return reading;
 }
 

@@ -38,6 +38,8 @@ struct Reading {
     std::vector<std::string> where;
     bool skipInvalid = false;
     bool onePerEntity = false;
+    /// The significant digits to which a query rounded the scores down, or 0. The file says it, never the user.
+    std::int64_t scoreDigits = 0;
 
     bool operator==(const Reading&) const = default;
 };

@@ -56,6 +56,11 @@ Evidence tallied(CohortPtr source, CohortPtr evaluated, Progress& progress) {
     if (!evidence.rowsByDay.empty()) {
         evidence.checks.dates = {evidence.rowsByDay.begin()->first, evidence.rowsByDay.rbegin()->first};
     }
+    if (const auto& reduction = rows.reduction) {
+        evidence.checks.repeatedIds = reduction->repeatedIds;
+        evidence.checks.repeatedEntities = reduction->repeatedEntities;
+        evidence.checks.dates = reduction->dates;
+    }
     return evidence;
 }
 

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "contract/verification.h"
 #include "study/files.h"
-#include "table/parquet_table.h"
+#include "table/parts.h"
 
 #include <cstdio>
 

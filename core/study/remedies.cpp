@@ -94,7 +94,13 @@ private:
         remedies_.push_back({"Check the columns…", Remedy::Kind::ChooseColumns});
     }
 
+    /// A query's result has no ids or dates of its own rows. The remedy is another query.
+    [[nodiscard]] bool hasItsRows() const { return study_.cohort.reading.scoreDigits == 0; }
+
     void unique() {
+        if (!hasItsRows()) {
+            return;
+        }
         if (analysis_.report.checks.repeatedEntities.value_or(0) > 0) {
             change("Keep one row of each entity").cohort.reading.onePerEntity = true;
         }
@@ -114,6 +120,9 @@ private:
         }
         change("Widen the window").terms.scope.window = {std::min(window->from, dates->from),
                                                          std::max(window->to, dates->to)};
+        if (!hasItsRows()) {
+            return;
+        }
         Study& filtered = change("Leave those rows out");
         filterDates(filtered, ">=", window->from);
         filterDates(filtered, "<=", window->to);
@@ -122,7 +131,7 @@ private:
 
     void mature(Instant now) {
         const Day lastMature = dayOf(plusDays(now, -study_.terms.scope.horizonDays.value_or(0)));
-        if (const auto& dates = analysis_.report.checks.dates; dates && dates->from <= lastMature) {
+        if (const auto& dates = analysis_.report.checks.dates; hasItsRows() && dates && dates->from <= lastMature) {
             Study& study = change("End on " + toText(lastMature));
             filterDates(study, "<=", lastMature);
             study.terms.scope.window = {std::min(study.terms.scope.window.value_or(*dates).from, lastMature),

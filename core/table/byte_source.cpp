@@ -73,7 +73,7 @@ private:
 
 class Utf8Text final : public ByteSource {
 public:
-    Utf8Text(FileSource& file, const std::string& encoding)
+    Utf8Text(Input& file, const std::string& encoding)
         : gunzip_(file.head().starts_with("\x1f\x8b") ? std::make_unique<Gunzip>(file) : nullptr),
           bytes_(gunzip_ ? static_cast<ByteSource&>(*gunzip_) : file) {
         bytes_.appendTo(pending_, kReadBytes);
@@ -169,7 +169,7 @@ std::string FileSource::finishSha256() {
     return toHex(hash_->finish());
 }
 
-std::unique_ptr<ByteSource> textOf(FileSource& file, const std::string& encoding) {
+std::unique_ptr<ByteSource> textOf(Input& file, const std::string& encoding) {
     return std::make_unique<Utf8Text>(file, encoding);
 }
 

@@ -18,21 +18,29 @@ public:
     virtual bool appendTo(std::string& out, std::size_t size) = 0;
 };
 
+/// The bytes of a table as they are stored.
+class Input : public ByteSource {
+public:
+    /// The first bytes, which are still to be read.
+    [[nodiscard]] virtual std::string_view head() const = 0;
+    [[nodiscard]] virtual double fractionRead() const = 0;
+    /// In hex, over the very bytes that were handed out and any that remain. Empty if it is not hashed.
+    virtual std::string finishSha256() = 0;
+};
+
 /// A file, or standard input for `-`. It is read in blocks and never mapped, since a mapped file can change or shrink.
-class FileSource final : public ByteSource {
+class FileSource final : public Input {
 public:
     FileSource(const std::string& path, bool hashed);
 
     bool appendTo(std::string& out, std::size_t size) override;
 
-    /// The first bytes, which are still to be read.
-    [[nodiscard]] std::string_view head() const { return head_; }
+    [[nodiscard]] std::string_view head() const override { return head_; }
+    [[nodiscard]] double fractionRead() const override;
+    std::string finishSha256() override;
+
     /// 0 for a pipe.
     [[nodiscard]] std::uint64_t size() const { return size_; }
-    [[nodiscard]] double fractionRead() const;
-
-    /// In hex, over the very bytes that were handed out and any that remain. Empty if not `hashed`.
-    std::string finishSha256();
 
 private:
     void readInto(std::string& out, std::size_t size);
@@ -46,7 +54,7 @@ private:
 };
 
 /// The text of `file`, unpacked if it is gzip, as UTF-8. Without `encoding`, a byte-order mark decides.
-std::unique_ptr<ByteSource> textOf(FileSource& file, const std::string& encoding);
+std::unique_ptr<ByteSource> textOf(Input& file, const std::string& encoding);
 
 /// Throws once `unpacked` is past the limit for what `packed` bytes may hold.
 void checkUnpackedSize(std::uint64_t unpacked, std::uint64_t packed);

@@ -87,7 +87,7 @@ bool hasRowNames(const Layout& layout, std::string_view sample) {
 
 } // namespace
 
-DelimitedTable::DelimitedTable(std::unique_ptr<FileSource> file, LineBlocks text, const TableOptions& options)
+DelimitedTable::DelimitedTable(std::unique_ptr<Input> file, LineBlocks text, const TableOptions& options)
     : LineTable(std::move(file), std::move(text)) {
     const std::string separators = candidateSeparators(blocks());
     const std::string_view sample = blocks().sample();

@@ -90,7 +90,7 @@ private:
 
 } // namespace
 
-JsonLinesTable::JsonLinesTable(std::unique_ptr<FileSource> file, LineBlocks text)
+JsonLinesTable::JsonLinesTable(std::unique_ptr<Input> file, LineBlocks text)
     : LineTable(std::move(file), std::move(text)) {
     std::string sample(blocks().sample());
     std::vector<std::string> names;

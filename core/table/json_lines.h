@@ -9,7 +9,7 @@ namespace calibrant {
 /// One JSON object on each line. The columns are the keys seen near the top; a key that a line lacks is a blank cell.
 class JsonLinesTable final : public LineTable {
 public:
-    JsonLinesTable(std::unique_ptr<FileSource> file, LineBlocks text);
+    JsonLinesTable(std::unique_ptr<Input> file, LineBlocks text);
 
     [[noreturn]] static void failAsOtherJson();
 

@@ -10,8 +10,7 @@ public:
     std::string finishSha256() final { return file_->finishSha256(); }
 
 protected:
-    LineTable(std::unique_ptr<FileSource> file, LineBlocks blocks)
-        : file_(std::move(file)), blocks_(std::move(blocks)) {}
+    LineTable(std::unique_ptr<Input> file, LineBlocks blocks) : file_(std::move(file)), blocks_(std::move(blocks)) {}
 
     LineBlocks& blocks() { return blocks_; }
 
@@ -19,7 +18,7 @@ private:
     bool fetch(Batch& batch) final { return blocks_.fetch(batch); }
     [[nodiscard]] double fractionRead() const final { return file_->fractionRead(); }
 
-    std::unique_ptr<FileSource> file_;
+    std::unique_ptr<Input> file_;
     LineBlocks blocks_;
 };
 

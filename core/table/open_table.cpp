@@ -3,6 +3,7 @@
 #include "table/delimited.h"
 #include "table/json_lines.h"
 #include "table/parquet_table.h"
+#include "table/parts.h"
 #include "table/sheet_table.h"
 
 namespace calibrant {
@@ -18,11 +19,27 @@ void refuseOtherFormats(std::string_view head) {
     }
 }
 
+std::unique_ptr<Table> openText(std::unique_ptr<Input> input, const std::string& encoding,
+                                const TableOptions& options) {
+    LineBlocks blocks(textOf(*input, encoding), options.blockBytes);
+    const std::string_view start = trimmed(blocks.sample());
+    if (start.starts_with('[') && trimmed(start.substr(1)).starts_with('{')) {
+        JsonLinesTable::failAsOtherJson();
+    }
+    if (start.starts_with('{')) {
+        return std::make_unique<JsonLinesTable>(std::move(input), std::move(blocks));
+    }
+    return std::make_unique<DelimitedTable>(std::move(input), std::move(blocks), options);
+}
+
 } // namespace
 
 std::unique_ptr<Table> openTable(const TableOptions& options, Progress& progress) {
     if (isFolder(options.path)) {
-        return openParquet(options, progress);
+        const Parts parts = partsIn(options.path);
+        return parts.areParquet
+                   ? openParquet(options, progress)
+                   : openText(joinedParts(options.path, parts.names, options.encoding, options.hashed), "", options);
     }
     auto file = std::make_unique<FileSource>(options.path, options.hashed);
     const std::string_view head = file->head();
@@ -34,15 +51,7 @@ std::unique_ptr<Table> openTable(const TableOptions& options, Progress& progress
     if (head.starts_with("PK\x03\x04")) {
         return openSheet(*file, options, progress);
     }
-    LineBlocks blocks(textOf(*file, options.encoding), options.blockBytes);
-    const std::string_view start = trimmed(blocks.sample());
-    if (start.starts_with('[') && trimmed(start.substr(1)).starts_with('{')) {
-        JsonLinesTable::failAsOtherJson();
-    }
-    if (start.starts_with('{')) {
-        return std::make_unique<JsonLinesTable>(std::move(file), std::move(blocks));
-    }
-    return std::make_unique<DelimitedTable>(std::move(file), std::move(blocks), options);
+    return openText(std::move(file), options.encoding, options);
 }
 
 } // namespace calibrant

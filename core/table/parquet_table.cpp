@@ -6,6 +6,7 @@
 #include "table/child_process.h"
 #include "table/limits.h"
 #include "table/line_blocks.h"
+#include "table/parts.h"
 
 #include <algorithm>
 #include <array>
@@ -16,41 +17,6 @@ namespace calibrant {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Relative to the folder. Spark's markers and checksums, whose names start with `_` or `.`, are not parts.
-std::vector<std::string> partsOf(const std::string& folder) {
-    std::vector<std::string> parts;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        const std::string name = entry->path().filename();
-        if (name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos)) {
-            entry.disable_recursion_pending();
-        } else if (!entry->is_directory(error) || entry->is_symlink(error)) {
-            parts.push_back(entry->path().lexically_relative(folder));
-            if (!entry->is_regular_file(error) || !FileSource(entry->path(), false).head().starts_with("PAR1")) {
-                throw InputError("A folder is read as the parts of one Parquet table, and " + inQuotes(parts.back()) +
-                                 " is not Parquet. Open a file instead, or move that one out.");
-            }
-        }
-        if (parts.size() > kMaxParts) {
-            throw InputError("The folder has more than " + format::counted(kMaxParts, "part") + ". Write fewer.");
-        }
-    }
-    if (error || parts.empty()) {
-        throw InputError(error ? "The folder cannot be read: " + error.message() + "."
-                               : "The folder holds no Parquet parts.");
-    }
-    std::ranges::sort(parts);
-    return parts;
-}
-
-std::string sha256OfFile(const std::string& path, Progress& progress) {
-    FileSource file(path, true);
-    for (std::string block; file.appendTo(block, std::size_t{256} << 10U); block.clear()) {
-        progress.report("Checking the file", file.fractionRead());
-    }
-    return file.finishSha256();
-}
 
 std::string readerProgram() {
     std::error_code error;
@@ -70,7 +36,7 @@ public:
     ParquetTable(const TableOptions& options, Progress& progress)
         : options_(options), progress_(progress), program_(readerProgram()) {
         const bool hasParts = isFolder(options.path);
-        parts_ = hasParts ? partsOf(options.path) : std::vector{options.path};
+        parts_ = hasParts ? partsIn(options.path).names : std::vector{options.path};
         folder_ = hasParts ? options.path + '/' : "";
         for (const std::string& part : parts_) {
             std::error_code ignored;
@@ -176,22 +142,6 @@ private:
 };
 
 } // namespace
-
-bool isFolder(const std::string& path) {
-    std::error_code ignored;
-    return fs::is_directory(path, ignored);
-}
-
-std::string sha256OfTable(const std::string& path, Progress& progress) {
-    if (!isFolder(path)) {
-        return sha256OfFile(path, progress);
-    }
-    Sha256 listing;
-    for (const std::string& part : partsOf(path)) {
-        listing.add(sha256OfFile(fs::path(path) / part, progress) + "  " + part + '\n');
-    }
-    return toHex(listing.finish());
-}
 
 std::unique_ptr<Table> openParquet(const TableOptions& options, Progress& progress) {
     auto table = std::make_unique<ParquetTable>(options, progress);

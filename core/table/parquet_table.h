@@ -8,9 +8,4 @@ namespace calibrant {
 /// so the reading is done by `calibrant-parquet`, a program beside this one; see app/parquet_main.cpp.
 std::unique_ptr<Table> openParquet(const TableOptions& options, Progress& progress);
 
-/// In hex. For a folder, the SHA-256 of what `sha256sum` prints for its parts, in the byte order of their names.
-std::string sha256OfTable(const std::string& path, Progress& progress);
-
-bool isFolder(const std::string& path);
-
 } // namespace calibrant

@@ -4,6 +4,7 @@
 #include "support/registry.h"
 #include "support/workbook_writer.h"
 #include "table/parquet_table.h"
+#include "table/parts.h"
 
 #include <QDirIterator>
 
@@ -105,7 +106,7 @@ private Q_SLOTS:
         QFile whole(QString::fromStdString(dataPath("lab-float32.parquet")));
         QVERIFY(whole.open(QIODevice::ReadOnly));
         VERIFY_CONTAINS(errorOf([&] { evidenceOfText(whole.read(3000).toStdString()); }), "cut off");
-        VERIFY_CONTAINS(errorOf([] { evidenceOfFile(sourcePath("resources/examples")); }), "is not Parquet");
+        VERIFY_CONTAINS(errorOf([] { evidenceOfFile(sourcePath("resources/examples")); }), "parts of one table");
     }
 
     void theFuzzTargetsHoldOnTheirSeeds() {

@@ -25,7 +25,7 @@ QStringList Breakdowns::names() const {
     QStringList names = reading.time.empty() ? QStringList() : QStringList{kMonth, "week"};
     for (const std::string& column : cohort.columns) {
         if (!column.empty() && column != reading.score && column != reading.label &&
-            std::ranges::count(reading.id, column) == 0) {
+            std::ranges::count(reading.id, column) == 0 && !(cohort.reduction && isReducedColumn(column))) {
             names.append(kColumn + qs(column));
         }
     }
@@ -46,7 +46,7 @@ void Breakdowns::followEvidence() {
             measured_[kColumn + qs(by)] = GroupsPtr(evidence, &evidence->groups);
         }
         if (!names().contains(chosen_)) {
-            chosen_ = by.empty() ? (evidence->checks.dates ? QString(kMonth) : QString()) : kColumn + qs(by);
+            chosen_ = by.empty() ? (evidence->rowsByDay.empty() ? QString() : QString(kMonth)) : kColumn + qs(by);
         }
     }
 }
@@ -61,7 +61,7 @@ void Breakdowns::choose(const QString& name) {
 }
 
 void Breakdowns::measureUsualOnes() {
-    if (document_.evidence()->checks.dates && !job_.isRunning() && !measured_.contains(kMonth) &&
+    if (!document_.evidence()->rowsByDay.empty() && !job_.isRunning() && !measured_.contains(kMonth) &&
         !std::exchange(hasTriedMonths_, true)) {
         measure(kMonth);
     }

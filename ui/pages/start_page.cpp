@@ -1,5 +1,6 @@
 #include "pages/start_page.h"
 
+#include "dialogs/query_dialog.h"
 #include "document/preferences.h"
 #include "panels/widgets.h"
 
@@ -20,31 +21,33 @@ StartPage::StartPage() : recent_(column({}, 3)) {
     };
     QLabel* logo = label();
     logo->setPixmap(QIcon(":/icons/calibrant.svg").pixmap(QSize(52, 52), devicePixelRatioF()));
-    QWidget* body = widgetOf(
-        column({row({logo, Grow{column({heading("Calibrant", 2),
-                                        paragraph("See whether a model's probabilities can be trusted, find "
-                                                  "the threshold that costs least, and sign the policy.",
-                                                  Tone::Muted)},
-                                       2)}},
-                    16),
-                8,
-                panel(row({Grow{column({heading("Your own file"),
-                                        paragraph("A table with a score and an outcome for each case, a saved "
-                                                  "study, or a contract. You can also drop it on this window.",
-                                                  Tone::Muted)})},
-                           button(
-                               "Open a file…", [this] { Q_EMIT openRequested(); }, ButtonKind::Primary)},
-                          24)),
-                row({example(Example::Lab, "Lab cohort",
-                             "900 synthetic cases with perfect probabilities. A needless review costs 12 and "
-                             "a missed event 80. Is 0.5 the cheapest threshold?"),
-                     example(Example::Fraud, "Fraud cohort",
-                             "150,000 synthetic card payments with channels and dates, 1% of them fraud. The "
-                             "model ranks well, but has a flaw worth finding.")},
-                    12),
-                row({link("Monitor a policy that is already live", [this] { Q_EMIT monitorRequested(); }), Stretch{}}),
-                panel(column({heading("Recent files"), recent_}))},
-               12));
+    QWidget* body =
+        widgetOf(column({row({logo, Grow{column({heading("Calibrant", 2),
+                                                 paragraph("See whether a model's probabilities can be trusted, find "
+                                                           "the threshold that costs least, and sign the policy.",
+                                                           Tone::Muted)},
+                                                2)}},
+                             16),
+                         8,
+                         panel(row({Grow{column({heading("Your own file"),
+                                                 paragraph("A table with a score and an outcome for each case, a saved "
+                                                           "study, or a contract. You can also drop it on this window.",
+                                                           Tone::Muted)})},
+                                    button(
+                                        "Open a file…", [this] { Q_EMIT openRequested(); }, ButtonKind::Primary)},
+                                   24)),
+                         row({example(Example::Lab, "Lab cohort",
+                                      "900 synthetic cases with perfect probabilities. A needless review costs 12 and "
+                                      "a missed event 80. Is 0.5 the cheapest threshold?"),
+                              example(Example::Fraud, "Fraud cohort",
+                                      "150,000 synthetic card payments with channels and dates, 1% of them fraud. The "
+                                      "model ranks well, but has a flaw worth finding.")},
+                             12),
+                         row({link("Monitor a policy that is already live", [this] { Q_EMIT monitorRequested(); }),
+                              link("Use a table that is in a database", [this] { showQueryDialog(this); }), Stretch{}},
+                             24),
+                         panel(column({heading("Recent files"), recent_}))},
+                        12));
     body->setMaximumWidth(780);
     setLayout(column({scrolling(
         padded(column({Stretch{}, row({Stretch{}, Grow{body, 20}, Stretch{}}), Stretch{}, Stretch{}}), 16, 16))}));

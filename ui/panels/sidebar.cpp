@@ -29,6 +29,9 @@ void Sidebar::refresh() {
     if (const double skipped = document().evidence()->skipped(); skipped > 0) {
         counts += '\n' + format::counted(skipped, "bad row") + " skipped";
     }
+    if (cohort.reduction) {
+        counts += "\nScores cut to " + std::to_string(cohort.source.reading.scoreDigits) + " digits by a query";
+    }
     if (cohort.findings.filteredOut > 0) {
         counts += '\n' + format::counted(static_cast<double>(cohort.findings.filteredOut), "row") + " filtered out";
     }

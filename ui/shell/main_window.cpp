@@ -3,6 +3,7 @@
 #include "dialogs/checks_dialog.h"
 #include "dialogs/export_dialog.h"
 #include "dialogs/memo.h"
+#include "dialogs/query_dialog.h"
 #include "document/edits.h"
 #include "document/own_trust.h"
 #include "document/preferences.h"
@@ -102,10 +103,11 @@ void MainWindow::buildMenus() {
     const auto forStudy = [this](QAction* action) { return studyActions_.emplace_back(action); };
     QMenu* file = menuBar()->addMenu("&File");
     open_ = file->addAction("&Open…", QKeySequence::Open, this, [this] { files_.chooseAndOpen(); });
-    file->addAction("Open a &Parquet folder…", this, [this] {
-        chooseFolder(this, "Open a folder of Parquet parts", preferences::lastFolder(),
+    file->addAction("Open a folder of &parts…", this, [this] {
+        chooseFolder(this, "Open a folder of CSV or Parquet parts", preferences::lastFolder(),
                      [this](const QString& path) { open(path); });
     });
+    file->addAction("Write a query for a &database…", this, [this] { showQueryDialog(this); });
     addRecentMenu(file, files_);
     addExamplesMenu(file, files_);
     file->addSeparator();

@@ -1,0 +1,41 @@
+#include "cli/command.h"
+#include "cli/study_options.h"
+#include "study/sql_query.h"
+
+#include <iostream>
+
+namespace calibrant::cli {
+namespace {
+
+int runSql(const Arguments& arguments) {
+    QueryRequest request{kEngineNames.parse(arguments.text("--dialect"), "--dialect"),
+                         arguments.text("--table"),
+                         {},
+                         arguments.whole("--digits").value_or(kDefaultScoreDigits)};
+    applyReading(request.reading, arguments);
+    std::cout << reductionQuery(request);
+    if (request.reading.id.empty() && request.reading.entity.empty()) {
+        std::cerr << "Without --id, nothing checks whether a case counts twice.\n";
+    }
+    std::cerr << "Save this as query.sql, run it, and open its result as a cohort:\n  "
+              << SqlDialect(request.engine).howToRun() << '\n';
+    return kDone;
+}
+
+} // namespace
+
+Command sqlCommand() {
+    std::vector<Option> options{{"--table", "TABLE", "A table or view, such as risk.scores", Occurs::Required},
+                                {"--dialect", "spark|postgres|duckdb", "The engine that holds it", Occurs::Required},
+                                {"--digits", "N", "Significant digits that scores keep, 2 to 6 (default 5)"}};
+    constexpr std::array shared{"--score",    "--label",    "--id",    "--entity", "--time", "--weight",
+                                "--positive", "--negative", "--scale", "--where",  "--by"};
+    std::ranges::copy_if(withStudyOptions({}), std::back_inserter(options),
+                         [&](const Option& option) { return std::ranges::count(shared, option.name) > 0; });
+    return {"sql", "Write a query that reduces a table of any size to a cohort of grouped rows",
+            "  calibrant-cli sql --table risk.scores --dialect postgres --id id >query.sql\n"
+            "  calibrant-cli sql --table scores --dialect spark --score p --label fraud --by region --where split=test",
+            options, runSql};
+}
+
+} // namespace calibrant::cli

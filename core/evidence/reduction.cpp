@@ -1,0 +1,124 @@
+#include "evidence/reduction.h"
+
+#include "base/format.h"
+#include "evidence/cohort.h"
+#include "evidence/columns.h"
+
+#include <numeric>
+
+namespace calibrant {
+namespace {
+
+bool hasColumn(const std::vector<std::string>& columns, const std::string& name) {
+    return std::ranges::count(columns, name, columnKey) > 0;
+}
+
+class FirstRow {
+public:
+    explicit FirstRow(Table& table) : columns_(table.columns()) {
+        std::vector<std::size_t> all(columns_.size());
+        std::iota(all.begin(), all.end(), 0);
+        table.select(all);
+        while (table.next(batch_) && batch_.rows() == 0) {
+        }
+        require(batch_.rows() > 0, "There are no rows under the header. Run the query again, and save all of it.");
+    }
+
+    [[nodiscard]] double count(const std::string& name) const {
+        const double value = NumberReader({.point = true}).read(cell(name)).value_or(kUndefined);
+        require(within(value, 0, 1e15) && value == std::trunc(value), fault(name, "a count"));
+        return value;
+    }
+
+    [[nodiscard]] std::optional<double> countIfAny(const std::string& name) const {
+        return hasColumn(columns_, name) ? std::optional(count(name)) : std::nullopt;
+    }
+
+    [[nodiscard]] Day day(const std::string& name, DateOrder order) const {
+        const auto value = DateReader(order).read(cell(name));
+        require(value.has_value(), fault(name, "a date"));
+        return *value;
+    }
+
+private:
+    [[nodiscard]] std::string_view cell(const std::string& name) const {
+        return batch_.row(0)[columnIndex(columns_, name)];
+    }
+
+    [[nodiscard]] std::string fault(const std::string& name, const std::string& wanted) const {
+        return "Line " + std::to_string(batch_.lines[0]) + ", column " + inQuotes(name) + ": " + inQuotes(cell(name)) +
+               " is not " + wanted + ". Save the query's result as it is.";
+    }
+
+    const std::vector<std::string>& columns_;
+    Batch batch_;
+};
+
+} // namespace
+
+bool isReducedColumn(const std::string& name) {
+    using namespace reduced;
+    const std::array own{kScore,   kCount,       kEvents,           kWeight,    kDigits,  kGoodRows,
+                         kBadRows, kRepeatedIds, kRepeatedEntities, kFirstDate, kLastDate};
+    return std::ranges::count(own, columnKey(name)) > 0;
+}
+
+bool isReduction(const std::vector<std::string>& columns) {
+    return hasColumn(columns, reduced::kDigits) && hasColumn(columns, reduced::kGoodRows);
+}
+
+Reading readingOfReduction(Reading reading, const std::vector<std::string>& columns) {
+    const auto fix = [](std::string& role, const std::string& column) {
+        require(role.empty() || columnKey(role) == column,
+                "This is a query's result, whose columns have fixed roles, and " + inQuotes(role) +
+                    " cannot have this one. Choose the columns when you write the query.");
+        role = column;
+    };
+    fix(reading.score, reduced::kScore);
+    fix(reading.count, reduced::kCount);
+    fix(reading.events, reduced::kEvents);
+    fix(reading.weight, hasColumn(columns, reduced::kWeight) ? reduced::kWeight : "");
+    fix(reading.label, "");
+    fix(reading.time, "");
+    require(reading.scale == Scale::Probability,
+            "This is a query's result, and the query has already made its scores probabilities.");
+    // pandas and R add an index with no name.
+    const auto group =
+        std::ranges::find_if(columns, [](const std::string& name) { return !name.empty() && !isReducedColumn(name); });
+    if (reading.by.empty() && group != columns.end()) {
+        reading.by = *group;
+    }
+    return reading;
+}
+
+void addReduction(Cohort& cohort, Table& unread) {
+    const double casesRead = cohort.findings.groupedCases;
+    const FirstRow row(unread);
+    const double good = row.count(reduced::kGoodRows);
+    const double bad = row.count(reduced::kBadRows);
+    require(good > 0, "The query found no row that can be used, and " + format::counted(bad, "bad row") +
+                          ". Check its score, outcome, scale and filters.");
+    if (!cohort.findings.badRows.empty() || casesRead != good) {
+        throw InputError(
+            "The query counted " + format::counted(good, "row") + ", and this result holds " +
+            format::amount(casesRead) +
+            ". It is cut off, changed, or mixed with another. Save all of it again, with no limit on rows.");
+    }
+    if (bad > 0) {
+        cohort.findings.badRows.push_back(
+            {"",
+             "was left out by the query",
+             static_cast<std::uint64_t>(bad),
+             {{0, "In the table that was queried, a row has a score, outcome, id, weight or date that is missing or "
+                  "out of range"}}});
+    }
+    Reading& reading = cohort.source.reading;
+    reading.scoreDigits = static_cast<std::int64_t>(row.count(reduced::kDigits));
+    cohort.reduction = {row.countIfAny(reduced::kRepeatedIds), row.countIfAny(reduced::kRepeatedEntities), {}};
+    if (hasColumn(cohort.columns, reduced::kFirstDate)) {
+        cohort.reduction->dates = {row.day(reduced::kFirstDate, reading.dateOrder),
+                                   row.day(reduced::kLastDate, reading.dateOrder)};
+    }
+}
+
+} // namespace calibrant

@@ -1,0 +1,235 @@
+#include "study/sql_query.h"
+
+#include "base/format.h"
+#include "evidence/conventions.h"
+#include "evidence/reduction.h"
+#include "evidence/row_filter.h"
+
+namespace calibrant {
+namespace {
+
+using Clauses = std::vector<std::string>;
+
+/// Down to here the scale of the grid is a power of ten that a double holds exactly. No resolution is smaller.
+constexpr int kDecades = 16;
+
+std::string tenToThe(std::int64_t power) {
+    return "1e" + std::to_string(power);
+}
+
+std::string selecting(const Clauses& columns, const std::string& rest) {
+    return "SELECT " + join(columns, ",\n         ") + "\n  " + rest;
+}
+
+class QueryWriter {
+public:
+    explicit QueryWriter(const QueryRequest& request)
+        : request_(request), reading_(request.reading), sql_(request.engine),
+          places_(reading_.scale == Scale::Percent ? 2 : 0) {}
+
+    std::string write() {
+        readScore();
+        readOutcome();
+        readKeys();
+        readOthers();
+        std::ranges::for_each(reading_.where,
+                              [this](const std::string& condition) { readFilter(RowFilter(condition)); });
+        values_.push_back(join(kept_, "\n           AND ") + " AS kept");
+
+        addStep("cells", selecting(cells_, "FROM " + sql_.table(request_.table)));
+        addStep("parsed", selecting(values_, "FROM calibrant_cells"));
+        addStep("rows", "SELECT * FROM calibrant_parsed WHERE COALESCE(kept, TRUE)");
+        addStep("good", "SELECT * FROM calibrant_rows\n  WHERE " + join(isGood_, "\n    AND "));
+        const std::string counted = reading_.weight.empty() ? "calibrant_good" : "calibrant_good WHERE w > 0";
+        addStep("counted", selecting({"*", scale() + " AS scale"}, "FROM " + counted));
+        addStep("near", "SELECT *, ROUND(p * (scale / " + tenToThe(places_) + ")) AS k FROM calibrant_counted");
+        addStep("grid", selecting({"*", roundedDown() + " AS score"}, "FROM calibrant_near"));
+        Clauses grouped = keys_;
+        grouped.insert(grouped.end(),
+                       {"COUNT(*) AS cases", "COUNT(CASE WHEN y = " + event_ + " THEN 1 END) AS events"});
+        addStep("grouped", selecting(grouped, "FROM calibrant_grid GROUP BY " + join(keys_)));
+        addStep("whole", selecting(whole_, "FROM calibrant_counted"));
+        return "-- Grouped rows for Calibrant, with scores rounded down to " + std::to_string(request_.digits) +
+               " significant digits. Save all of the result.\nWITH " + join(steps_, ",\n") + '\n' +
+               selecting(result_, "FROM calibrant_whole LEFT JOIN calibrant_grouped ON TRUE\n");
+    }
+
+private:
+    void addStep(const std::string& name, const std::string& query) {
+        steps_.push_back("calibrant_" + name + " AS (\n  " + query + "\n)");
+    }
+
+    std::string cell(const std::string& column, const std::string& alias) {
+        cells_.push_back(sql_.textOf(column) + " AS " + alias + "_text");
+        return alias + "_text";
+    }
+
+    void addToWhole(const std::string& expression, const std::string& name) {
+        whole_.push_back(expression + " AS " + name);
+        result_.push_back(name);
+    }
+
+    void readScore() {
+        const std::string text = cell(reading_.score.empty() ? "score" : reading_.score, "p");
+        const std::string number = sql_.numberIn(text);
+        // PostgreSQL fails on an exponential that overflows, and its GREATEST skips a NULL.
+        values_.push_back((reading_.scale == Scale::Logit
+                               ? "CASE WHEN " + number + " IS NOT NULL THEN 1 / (1 + EXP(-LEAST(GREATEST(" + number +
+                                     ", -700), 700))) END"
+                               : number) +
+                          " AS p");
+        isGood_.push_back("p BETWEEN 0 AND " + tenToThe(places_));
+        result_ = {reduced::kScore, "cases AS " + sql_.name(reduced::kCount), reduced::kEvents};
+    }
+
+    /// As labelKey() has it, but for true and yes, which are 1, and false and no, which are 0.
+    [[nodiscard]] std::string keyOfLabel(const std::string& label) const {
+        const std::string key = labelKey(label);
+        const auto plain = key == "-1" ? std::nullopt : plainOutcome(key);
+        return plain ? (*plain ? "'1'" : "'0'")
+                     : "LOWER(" + sql_.literal(NumberReader().read(key) ? key : normalizedName(label)) + ')';
+    }
+
+    void readOutcome() {
+        const std::string text = cell(reading_.label.empty() ? "label" : reading_.label, "y");
+        Clauses numbers{"1", "0", "-1"};
+        for (const std::string& label : {reading_.positive, reading_.negative}) {
+            if (NumberReader().read(label) && std::ranges::count(numbers, labelKey(label)) == 0) {
+                numbers.push_back(labelKey(label));
+            }
+        }
+        std::string key =
+            "CASE WHEN LOWER(" + text + ") IN ('1', 'true', 't', 'yes') THEN '1'\n              WHEN LOWER(" + text +
+            ") IN ('0', 'false', 'f', 'no') THEN '0'\n              ELSE CASE (" + sql_.numberIn(text) + ')';
+        for (const std::string& number : numbers) {
+            key.append("\n                WHEN ").append(number).append(" THEN '").append(number) += '\'';
+        }
+        values_.push_back(key + " ELSE LOWER(" + text + ") END END AS y");
+
+        event_ = keyOfLabel(reading_.positive.empty() ? "1" : reading_.positive);
+        const std::string candidates = reading_.positive.empty()
+                                           ? "y IN ('0', '-1')"
+                                           : "y NOT IN (" + event_ + ", '', 'na', 'n/a', 'nan', 'null', '-', '?')";
+        const std::string noEvent = reading_.negative.empty() ? "(SELECT y FROM calibrant_rows WHERE " + candidates +
+                                                                    " GROUP BY y ORDER BY COUNT(*) DESC, y LIMIT 1)"
+                                                              : keyOfLabel(reading_.negative);
+        require(noEvent != event_, "One label cannot mean both event and no event.");
+        isGood_.push_back("(y = " + event_ + " OR y = " + noEvent + ')');
+    }
+
+    void addKey(const Clauses& columns, const std::string& alias, const std::string& name) {
+        Clauses parts;
+        for (const std::string& column : columns) {
+            parts.push_back(values_.emplace_back(cell(column, alias + std::to_string(parts.size() + 1))));
+        }
+        isGood_.push_back('(' + join(parts, " <> '' OR ") + " <> '')");
+        repeats_.emplace_back("COUNT(*) - (SELECT COUNT(*) FROM (SELECT DISTINCT " + join(parts) +
+                                  " FROM calibrant_counted) AS once)",
+                              name);
+    }
+
+    void readKeys() {
+        if (!reading_.id.empty() && reading_.id[0] != kNoId) {
+            addKey(reading_.id, "id", reduced::kRepeatedIds);
+        }
+        if (!reading_.entity.empty()) {
+            addKey({reading_.entity}, "entity", reduced::kRepeatedEntities);
+        }
+    }
+
+    void readOthers() {
+        if (!reading_.weight.empty()) {
+            values_.push_back(sql_.numberIn(cell(reading_.weight, "w")) + " AS w");
+            isGood_.emplace_back("(w = 0 OR w BETWEEN 1e-100 AND 1e100)");
+            keys_.emplace_back("w");
+            result_.push_back("w AS " + reduced::kWeight);
+        }
+        if (!reading_.by.empty()) {
+            require(!isReducedColumn(reading_.by),
+                    "The result has a column " + inQuotes(reading_.by) + " of its own. Rename the group's in a view.");
+            keys_.push_back(values_.emplace_back(cell(reading_.by, "g")));
+            result_.push_back(keys_.back() + " AS " + sql_.name(reading_.by));
+        }
+        addToWhole(std::to_string(request_.digits), reduced::kDigits);
+        addToWhole("COUNT(*)", reduced::kGoodRows);
+        addToWhole("(SELECT COUNT(*) FROM calibrant_rows) - (SELECT COUNT(*) FROM calibrant_good)", reduced::kBadRows);
+        for (const auto& [expression, name] : repeats_) {
+            addToWhole(expression, name);
+        }
+        if (!reading_.time.empty()) {
+            values_.push_back(sql_.dayIn(cell(reading_.time, "d")) + " AS d");
+            isGood_.emplace_back("d IS NOT NULL");
+            addToWhole("MIN(d)", reduced::kFirstDate);
+            addToWhole("MAX(d)", reduced::kLastDate);
+        }
+    }
+
+    /// As RowFilter::keeps() has it: NULL for a cell that cannot be ranked, which makes a bad row.
+    void readFilter(const RowFilter& filter) {
+        const std::string text = cell(filter.column(), "filter" + std::to_string(kept_.size()));
+        const Comparison comparison = filter.comparison();
+        const bool ranks = comparison != Comparison::Equal && comparison != Comparison::NotEqual;
+        const std::string sign = ' ' + (comparison == Comparison::NotEqual ? "<>" : kComparisonNames(comparison)) + ' ';
+        std::string test = (ranks ? "NULLIF(LOWER(" + text + "), '')" : "LOWER(" + text + ')') + sign + "LOWER(" +
+                           sql_.literal(filter.value()) + ')';
+        if (const auto number = filter.number(); number && (ranks || std::abs(*number) < 0x1p53)) {
+            test = sql_.numberIn(text) + sign + sql_.asDouble('\'' + format::exact(*number) + '\'');
+        } else if (const auto day = filter.day()) {
+            test = sql_.dayIn(text) + sign + sql_.literal(toText(*day));
+        }
+        kept_.push_back(ranks ? test : "COALESCE(" + test + (comparison == Comparison::Equal ? ", FALSE)" : ", TRUE)"));
+    }
+
+    /// By comparisons, since a logarithm rounds the wrong way just under a power of ten.
+    [[nodiscard]] std::string scale() const {
+        std::string ladder = "CASE";
+        for (int decade = 1; decade <= kDecades; ++decade) {
+            ladder += (decade % 4 == 1 ? "\n           WHEN p >= " : " WHEN p >= ") + tenToThe(places_ - decade) +
+                      " THEN " + tenToThe(request_.digits - 1 + decade);
+        }
+        return sql_.asDouble(ladder + " END");
+    }
+
+    /// k / scale is the nearest point of the grid, and exactly the double that its digits spell. A score such as
+    /// 1 - 0.9 is under a bin's edge at 0.1, yet ties with a threshold there; its stand-in does both.
+    [[nodiscard]] std::string roundedDown() const {
+        const std::string unit = tenToThe(places_);
+        const std::string point = "k / (scale / " + unit + ')';
+        return "CASE WHEN p = 0 THEN 0\n              WHEN scale IS NULL THEN POWER(10, FLOOR(LOG10(GREATEST(p, "
+               "1e-290) / " +
+               unit + ")))\n              WHEN " + point +
+               " <= p THEN k / scale\n              WHEN scale <= 1e11 AND " + point +
+               " - p <= " + tenToThe(places_ - 12) + " THEN k / scale - 1e-13\n              ELSE (k - 1) / scale END";
+    }
+
+    const QueryRequest& request_;
+    const Reading& reading_;
+    SqlDialect sql_;
+    /// How far the point of a score lies to the right of a probability's.
+    int places_;
+    std::string event_;
+    Clauses cells_;
+    Clauses values_;
+    Clauses kept_{"TRUE"};
+    Clauses isGood_{"kept"};
+    Clauses keys_{"score"};
+    std::vector<std::pair<std::string, std::string>> repeats_;
+    Clauses whole_;
+    Clauses result_;
+    Clauses steps_;
+};
+
+} // namespace
+
+std::string reductionQuery(const QueryRequest& request) {
+    require(request.digits >= kFewestScoreDigits && request.digits <= kMostScoreDigits,
+            "Scores keep from " + std::to_string(kFewestScoreDigits) + " to " + std::to_string(kMostScoreDigits) +
+                " significant digits.");
+    require(request.reading.scale != Scale::Raw,
+            "Raw scores have no bounds, and so no grid. Bring them between 0 and 1 in a view.");
+    require(request.reading.negative.empty() || !request.reading.positive.empty(),
+            "Name the label that means \"event\" too.");
+    return QueryWriter(request).write();
+}
+
+} // namespace calibrant
