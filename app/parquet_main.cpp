@@ -1,8 +1,9 @@
 // calibrant-parquet FOLDER PART...: reads Parquet for the other two programs, which cannot link Arrow.
 //
-// It writes frames: the number of rows and of bytes, as two 32-bit integers, then cells that each end in 0x1F. The
-// first frame holds the total of rows and the columns' names. It then reads the numbers of the wanted columns from
-// standard input, and writes their rows. A frame of no rows ends the table; one of 2^32-1 rows is an error's message.
+// It writes frames: the number of rows and of bytes, as two 32-bit integers, then the columns. A column is `t`, each
+// cell's length in 32 bits, and the cells; or `p` and doubles from 0 to 1. The first frame has one column: the total of
+// rows, and the columns' names. It then reads the wanted columns from standard input, each as `t` or `p` and its
+// number, and writes their rows. A frame of no rows ends the table; one of 2^32-1 rows is an error's message.
 
 #include <arrow/array.h>
 #include <arrow/extension_type.h>
@@ -15,13 +16,15 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <cstring>
 #include <filesystem>
 #include <iostream>
 #include <map>
+#include <span>
 
 namespace {
 
-constexpr char kCellEnd = '\x1f';
 constexpr std::int64_t kBatchRows = 8192;
 constexpr std::size_t kMaxFrameBytes = std::size_t{1} << 30U;
 
@@ -32,9 +35,34 @@ void writeFrame(std::uint32_t rows, std::string_view cells) {
     std::cout.write(reinterpret_cast<const char*>(head.data()), sizeof head) << cells << std::flush;
 }
 
-void appendText(std::string_view text, std::string& out) {
-    out += text;
-    std::replace_if(out.end() - std::ssize(text), out.end(), [](char c) { return c == kCellEnd || c == '\0'; }, '?');
+void appendTexts(std::int64_t rows, const CellWriter& writeCell, std::string& frame) {
+    const std::size_t lengths = (frame += 't').size();
+    frame.resize(lengths + 4 * rows);
+    for (std::int64_t row = 0; row < rows; ++row) {
+        const std::size_t start = frame.size();
+        writeCell(row, frame);
+        if (frame.size() > kMaxFrameBytes) {
+            throw std::runtime_error("Its cells are too long.");
+        }
+        const auto length = static_cast<std::uint32_t>(frame.size() - start);
+        std::memcpy(frame.data() + lengths + 4 * row, &length, 4);
+    }
+    for (std::size_t at = frame.find('\0', lengths + 4 * rows); at != std::string::npos; at = frame.find('\0', at)) {
+        frame[at] = '?';
+    }
+}
+
+/// False, with nothing written, unless every cell is a double from 0 to 1.
+bool appendProbabilities(const arrow::Array& array, std::string& frame) {
+    if (array.type_id() != arrow::Type::DOUBLE || array.null_count() > 0) {
+        return false;
+    }
+    const std::span values(static_cast<const arrow::DoubleArray&>(array).raw_values(), array.length());
+    if (!std::ranges::all_of(values, [](double value) { return !std::signbit(value) && value <= 1; })) {
+        return false;
+    }
+    (frame += 'p').append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+    return true;
 }
 
 /// The shortest digits at the column's own precision, so that a 32-bit 0.7 is 0.7.
@@ -49,7 +77,7 @@ CellWriter numbersOf(const arrow::Array& array) {
 template <typename Array>
 CellWriter textsOf(const arrow::Array& array) {
     return [&values = static_cast<const Array&>(array)](std::int64_t row, std::string& out) {
-        appendText(values.GetView(row), out);
+        out += values.GetView(row);
     };
 }
 
@@ -103,7 +131,7 @@ CellWriter writerFor(const arrow::Array& array) {
     default:
         return [&array](std::int64_t row, std::string& out) {
             PARQUET_ASSIGN_OR_THROW(const auto scalar, array.GetScalar(row));
-            appendText(scalar->ToString(), out);
+            out += scalar->ToString();
         };
     }
 }
@@ -119,6 +147,12 @@ std::string withoutPercentEscapes(std::string_view text) {
     }
     return plain;
 }
+
+struct Wanted {
+    std::vector<std::string> names;
+    /// `t` or `p` for each.
+    std::string kinds;
+};
 
 class Part {
 public:
@@ -154,10 +188,10 @@ public:
         return names;
     }
 
-    void write(const std::vector<std::string>& wanted) {
+    void write(const Wanted& wanted) {
         std::vector<int> leaves;
         for (const auto& field : reader_->manifest().schema_fields) {
-            if (field.is_leaf() && std::ranges::count(wanted, field.field->name()) > 0) {
+            if (field.is_leaf() && std::ranges::count(wanted.names, field.field->name()) > 0) {
                 leaves.push_back(field.column_index);
             }
         }
@@ -172,25 +206,21 @@ public:
     }
 
 private:
-    void writeBatch(const arrow::RecordBatch& batch, const std::vector<std::string>& wanted, std::string& cells) {
-        std::vector<std::pair<std::shared_ptr<arrow::Array>, CellWriter>> columns;
-        for (const std::string& name : wanted) {
-            const auto array = batch.GetColumnByName(name);
-            const std::string constant = partition_.contains(name) ? partition_[name] : "(nested or repeated column)";
-            columns.emplace_back(
-                array, array ? writerFor(*array)
-                             : [constant](std::int64_t /*row*/, std::string& out) { appendText(constant, out); });
-        }
+    void writeBatch(const arrow::RecordBatch& batch, const Wanted& wanted, std::string& cells) {
         cells.clear();
-        for (std::int64_t row = 0; row < batch.num_rows(); ++row) {
-            for (const auto& [array, writeCell] : columns) {
-                if (!array || array->IsValid(row)) {
-                    writeCell(row, cells);
-                }
-                cells += kCellEnd;
-            }
-            if (cells.size() > kMaxFrameBytes) {
-                throw std::runtime_error("Its cells are too long.");
+        for (std::size_t i = 0; i < wanted.names.size(); ++i) {
+            const std::string& name = wanted.names[i];
+            const auto array = batch.GetColumnByName(name);
+            if (!array) {
+                const std::string constant =
+                    partition_.contains(name) ? partition_[name] : "(nested or repeated column)";
+                appendTexts(batch.num_rows(), [&](std::int64_t /*row*/, std::string& out) { out += constant; }, cells);
+            } else if (wanted.kinds[i] != 'p' || !appendProbabilities(*array, cells)) {
+                const CellWriter writeCell = writerFor(*array);
+                const CellWriter writeOrSkip = [&](std::int64_t row, std::string& out) {
+                    array->IsValid(row) ? writeCell(row, out) : void();
+                };
+                appendTexts(batch.num_rows(), array->null_count() == 0 ? writeCell : writeOrSkip, cells);
             }
         }
         if (batch.num_rows() > 0) {
@@ -214,16 +244,17 @@ void serve(const std::string& folder, const std::vector<std::string>& parts, std
             throw std::runtime_error("Its columns are not those of " + parts[0] + ".");
         }
     }
-    std::string header = std::to_string(rows) + kCellEnd;
-    for (const std::string& name : columns) {
-        appendText(name, header);
-        header += kCellEnd;
-    }
-    writeFrame(1, header);
+    std::string header;
+    appendTexts(
+        1 + std::ssize(columns),
+        [&](std::int64_t i, std::string& out) { out += i == 0 ? std::to_string(rows) : columns[i - 1]; }, header);
+    writeFrame(static_cast<std::uint32_t>(1 + columns.size()), header);
 
-    std::vector<std::string> wanted;
-    for (std::size_t column = 0; std::cin >> column;) {
-        wanted.push_back(columns.at(column));
+    Wanted wanted;
+    char kind = 0;
+    for (std::size_t column = 0; std::cin >> kind >> column;) {
+        wanted.names.push_back(columns.at(column));
+        wanted.kinds += kind;
     }
     for (const std::string& name : parts) {
         Part(folder, current = name).write(wanted);

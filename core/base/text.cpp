@@ -4,6 +4,18 @@
 
 namespace calibrant {
 
+std::string_view withoutOuterSpaces(std::string_view text) {
+    const auto isSpace = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+    constexpr std::string_view noBreakSpace = "\xC2\xA0";
+    while (!text.empty() && (isSpace(text.front()) || text.starts_with(noBreakSpace))) {
+        text.remove_prefix(isSpace(text.front()) ? 1 : 2);
+    }
+    while (!text.empty() && (isSpace(text.back()) || text.ends_with(noBreakSpace))) {
+        text.remove_suffix(isSpace(text.back()) ? 1 : 2);
+    }
+    return text;
+}
+
 std::string asciiLower(std::string_view text) {
     std::string lower(text);
     for (char& c : lower) {

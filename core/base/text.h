@@ -6,16 +6,13 @@
 
 namespace calibrant {
 
+std::string_view withoutOuterSpaces(std::string_view text);
+
+/// Nearly always both ends are visible ASCII, and this is called for every cell.
 inline std::string_view trimmed(std::string_view text) {
-    const auto isSpace = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
-    constexpr std::string_view noBreakSpace = "\xC2\xA0";
-    while (!text.empty() && (isSpace(text.front()) || text.starts_with(noBreakSpace))) {
-        text.remove_prefix(isSpace(text.front()) ? 1 : 2);
-    }
-    while (!text.empty() && (isSpace(text.back()) || text.ends_with(noBreakSpace))) {
-        text.remove_suffix(isSpace(text.back()) ? 1 : 2);
-    }
-    return text;
+    const bool isBare =
+        !text.empty() && static_cast<signed char>(text.front()) > ' ' && static_cast<signed char>(text.back()) > ' ';
+    return isBare ? text : withoutOuterSpaces(text);
 }
 
 std::string asciiLower(std::string_view text);

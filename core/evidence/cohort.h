@@ -10,6 +10,9 @@ namespace calibrant {
 /// Many short texts in one block of memory.
 class TextColumn {
 public:
+    TextColumn() = default;
+    TextColumn(std::string bytes, std::vector<std::uint32_t> ends) : bytes_(std::move(bytes)), ends_(std::move(ends)) {}
+
     void append(std::string_view part) { bytes_ += part; }
     void endText() { ends_.push_back(static_cast<std::uint32_t>(bytes_.size())); }
     void shrink();

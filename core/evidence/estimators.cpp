@@ -3,6 +3,7 @@
 #include "evidence/tally_fit.h"
 
 #include <numbers>
+#include <utility>
 
 namespace calibrant {
 namespace {
@@ -29,6 +30,8 @@ struct RowSums {
 
 RowSums rowSumsOf(const Tally& tally, const WeightSpread& spread, Span span) {
     RowSums sums;
+    // Single rows' chances are multiplied, so that few logarithms are taken.
+    double likelihood = 1;
     for (std::size_t i = span.begin; i < span.end; ++i) {
         const double p = tally.score(i);
         const double y = tally.outcome(i);
@@ -39,11 +42,16 @@ RowSums rowSumsOf(const Tally& tally, const WeightSpread& spread, Span span) {
         sums.errorMoments[0] += squaredWeight;
         sums.errorMoments[1] += squaredWeight * error;
         sums.errorMoments[2] += squaredWeight * error * error;
-        sums.logLoss -= w * std::log(y * p + (1 - y) * (1 - p));
+        if (const double chance = y * p + (1 - y) * (1 - p); w != 1 || chance < 1e-100) {
+            sums.logLoss -= w * std::log(chance);
+        } else if ((likelihood *= chance) < 1e-200) {
+            sums.logLoss -= std::log(std::exchange(likelihood, 1));
+        }
         sums.spiegelhalter += w * (y - p) * (1 - 2 * p);
         sums.spiegelhalterVariance +=
             w * (1 - 2 * p) * (1 - 2 * p) * p * (1 - p) * ((1 - p) * spread.events + p * spread.nonEvents);
     }
+    sums.logLoss -= std::log(likelihood);
     return sums;
 }
 
@@ -179,7 +187,12 @@ void fitCalibrationLine(const Population& population, Metrics& metrics, Progress
     const auto centred = [centre](Point point) {
         return Observation{{1, logit(point.score) - centre}, 0, point.rate, point.weight};
     };
-    const auto line = fitTally<2>(tally, interior, {baseLogOdds, 0}, centred, progress);
+    // Most models are nearly right, and from there the fit takes a third of the passes.
+    auto line =
+        shift ? fitTally<2>(tally, interior, {centre + shift->coefficients[0], 1}, centred, progress) : std::nullopt;
+    if (!line) {
+        line = fitTally<2>(tally, interior, {baseLogOdds, 0}, centred, progress);
+    }
     metrics.slope = line ? line->coefficients[1] : unsettled;
     metrics.slope.interval = line ? slopeInterval(population, interior, *line, centre) : Interval{};
     metrics.intercept = line ? line->coefficients[0] - centre * line->coefficients[1] : unsettled;

@@ -29,7 +29,7 @@ Cohort readOnce(const CohortSource& source, const TableOptions& options, std::op
     cohort.source = {source.path, resolveColumns(source.reading, cohort.columns)};
     cohort.source.reading.sheet = table->sheet();
     const RowLayout layout(cohort.source.reading, cohort.columns);
-    table->select(layout.selected);
+    table->select(layout.selected, layout.hasPlainScores ? layout.score : kUnselected);
 
     Batch first;
     table->next(first);

@@ -5,6 +5,7 @@
 #include "evidence/columns.h"
 #include "table/limits.h"
 
+#include <numeric>
 #include <unordered_map>
 
 namespace calibrant {
@@ -16,25 +17,20 @@ class SpellingCache {
 public:
     template <typename Make>
     Value& find(std::string_view cell, const Make& make) {
-        Recent& recent = recent_[cell.empty() ? 0
-                                              : (static_cast<std::uint8_t>(cell.back()) +
-                                                 31 * (cell.size() + static_cast<std::uint8_t>(cell[0]))) %
-                                                    recent_.size()];
-        const bool isSame =
-            cell.size() == 1 ? recent.cell.size() == 1 && recent.cell[0] == cell[0] : recent.cell == cell;
-        if (recent.value == nullptr || !isSame) {
-            const auto found = all_.find(cell);
-            recent = {cell, found != all_.end() ? &found->second : &all_.emplace(cell, make()).first->second};
+        Value** single = cell.size() == 1 ? &singles_[static_cast<std::uint8_t>(cell[0])] : nullptr;
+        if (single != nullptr && *single != nullptr) {
+            return **single;
         }
-        return *recent.value;
+        const auto found = all_.find(cell);
+        Value& value = found != all_.end() ? found->second : all_.emplace(cell, make()).first->second;
+        if (single != nullptr) {
+            *single = &value;
+        }
+        return value;
     }
 
 private:
-    struct Recent {
-        std::string_view cell;
-        Value* value = nullptr;
-    };
-    std::array<Recent, 509> recent_{};
+    std::array<Value*, 256> singles_{};
     std::unordered_map<std::string_view, Value> all_;
 };
 
@@ -46,31 +42,33 @@ bool namesATotal(std::string_view cell) {
     return std::ranges::count(words, asciiLower(cell)) > 0;
 }
 
+/// Goes through a batch one column at a time, which keeps each loop short. A bad row drops out at its first fault.
 class RowReader {
 public:
-    RowReader(const RowLayout& layout, const Conventions& conventions)
-        : layout_(layout), conventions_(conventions), numbers_(conventions.marks), dates_(conventions.dateOrder),
-          groupNames_(layout.reading.by) {}
+    RowReader(const Batch& batch, const RowLayout& layout, const Conventions& conventions)
+        : batch_(batch), layout_(layout), conventions_(conventions), numbers_(conventions.marks),
+          dates_(conventions.dateOrder), rows_(batch.rows()) {
+        std::iota(rows_.begin(), rows_.end(), 0);
+    }
 
-    BatchRows read(const Batch& batch) {
-        for (const Batch::Fault& fault : batch.faults) {
+    BatchRows read() {
+        for (const Batch::Fault& fault : batch_.faults) {
             result_.findings.addBadRow("", "does not fit the header", fault.line, fault.text);
         }
-        RowChunk& chunk = result_.chunk;
-        chunk.scores.reserve(batch.rows());
-        chunk.outcomes.reserve(batch.rows());
-        chunk.lines.reserve(batch.rows());
-        for (std::size_t i = 0; i < batch.rows(); ++i) {
-            cells_ = batch.row(i);
-            line_ = batch.lines[i];
-            readRow();
+        const bool isGrouped = layout_.count != kUnselected;
+        for (std::size_t row = 0; isGrouped && row < batch_.rows(); ++row) {
+            result_.findings.groupedCases += numbers_.read(cell(row, layout_.count)).value_or(0);
         }
-        if (chunk.size() < batch.rows() * 3 / 4) {
-            chunk = chunk.rowsWhere([](std::size_t /*row*/) { return true; });
+        applyFilters();
+        isGrouped ? readCounts() : readLabels();
+        readScores();
+        readWeights();
+        readDays();
+        checkKeys();
+        if (!weights_.empty()) {
+            keepRows([&](std::size_t row) { return weights_[row] > 0; });
         }
-        chunk.ids.shrink();
-        chunk.entities.shrink();
-        result_.groupNames = groupNames_.all();
+        fillChunk();
         result_.findings.marks = numbers_.seen();
         result_.findings.dates = dates_.seen();
         return std::move(result_);
@@ -80,168 +78,231 @@ private:
     struct Label {
         LabelCount* seen;
         bool isKnown;
-        /// 0 or 1. Converting a bool for each row would be a branch that no processor can predict.
-        double events;
-    };
-    struct Row {
-        double score = 0;
-        double weight = 1;
-        double count = 1;
-        double events = 0;
-        Day day;
+        std::uint8_t outcome;
     };
 
-    void readRow() {
-        if (layout_.count != kUnselected) {
-            result_.findings.groupedCases += numbers_.read(cells_[layout_.count]).value_or(0);
-        }
-        Row row;
-        if (!passesFilters() || !readOutcome(row) || !readScore(row) || !readWeight(row) || !readDay(row) ||
-            !hasKeys() || row.weight == 0) {
-            return;
-        }
-        if (layout_.count == kUnselected) {
-            add(row, row.events > 0, 1);
-        } else {
-            add(row, true, row.events);
-            add(row, false, row.count - row.events);
-        }
+    [[nodiscard]] std::string_view cell(std::size_t row, std::size_t slot) const {
+        return batch_.cells[row * batch_.width + slot];
     }
 
-    bool reject(std::size_t slot, std::string_view cause) {
-        const std::string_view cell = cells_[slot];
-        if (namesATotal(cells_[layout_.ids.empty() ? slot : layout_.ids[0]])) {
-            slot = layout_.ids.empty() ? slot : layout_.ids[0];
+    template <typename IsKept>
+    void keepRows(const IsKept& isKept) {
+        std::size_t kept = 0;
+        for (const std::uint32_t row : rows_) {
+            if (isKept(row)) {
+                rows_[kept++] = row;
+            }
+        }
+        rows_.resize(kept);
+    }
+
+    [[gnu::cold]] bool reject(std::size_t row, std::size_t slot, std::string_view cause) {
+        const std::string_view text = cell(row, slot);
+        if (const std::size_t name = layout_.ids.empty() ? slot : layout_.ids[0]; namesATotal(cell(row, name))) {
+            slot = name;
             cause = "marks a totals row, not a case";
-        } else if (isMissing(cell)) {
-            cause = cell.empty() ? "is blank" : "is a missing value";
-        } else if (NumberReader::isAmbiguous(cell) && !numbers_.read(cell)) {
+        } else if (isMissing(text)) {
+            cause = text.empty() ? "is blank" : "is a missing value";
+        } else if (NumberReader::isAmbiguous(text) && !numbers_.read(text)) {
             cause = "may have a decimal mark or a thousands mark, and the file does not show which";
         }
-        result_.findings.addBadRow(layout_.names[slot], cause, line_, cells_[slot]);
+        result_.findings.addBadRow(layout_.names[slot], cause, batch_.lines[row], cell(row, slot));
         return false;
     }
 
-    bool passesFilters() {
-        std::size_t doubtful = kUnselected;
-        for (const auto& [slot, filter] : layout_.filters) {
-            const auto keeps = filter.keeps(cells_[slot], numbers_, dates_);
-            if (keeps == false) {
-                ++result_.findings.filteredOut;
-                return false;
+    void applyFilters() {
+        keepRows([&](std::size_t row) {
+            std::size_t doubtful = kUnselected;
+            for (const auto& [slot, filter] : layout_.filters) {
+                const auto keeps = filter.keeps(cell(row, slot), numbers_, dates_);
+                if (keeps == false) {
+                    ++result_.findings.filteredOut;
+                    return false;
+                }
+                doubtful = keeps ? doubtful : slot;
             }
-            doubtful = keeps ? doubtful : slot;
-        }
-        return doubtful == kUnselected || reject(doubtful, "cannot be compared with the filter's value");
-    }
-
-    bool readOutcome(Row& row) {
-        if (layout_.count != kUnselected) {
-            return readCount(layout_.count, row.count) && readCount(layout_.events, row.events) &&
-                   (row.events <= row.count || reject(layout_.events, "is more than the row's count"));
-        }
-        const std::string_view cell = cells_[layout_.label];
-        const Label& label = labels_.find(cell, [&] {
-            const std::string key = labelKey(cell);
-            LabelCount& seen =
-                result_.findings.labels.try_emplace(key, LabelCount{std::string(cell.substr(0, 400)), 0, line_})
-                    .first->second;
-            return Label{&seen, key == conventions_.positive || key == conventions_.negative,
-                         key == conventions_.positive ? 1.0 : 0.0};
+            return doubtful == kUnselected || reject(row, doubtful, "cannot be compared with the filter's value");
         });
-        ++label.seen->count;
-        row.events = label.events;
-        return label.isKnown ||
-               reject(layout_.label, "is neither " + inQuotes(conventions_.positive) + " (event) nor " +
-                                         inQuotes(conventions_.negative) + " (no event)");
     }
 
-    bool readCount(std::size_t slot, double& count) {
-        count = numbers_.read(cells_[slot]).value_or(kUndefined);
-        return (within(count, 0, 1e12) && count == std::trunc(count)) ||
-               reject(slot, "is not a whole number from 0 to 1e12");
+    void readLabels() {
+        const std::string neither = "is neither " + inQuotes(conventions_.positive) + " (event) nor " +
+                                    inQuotes(conventions_.negative) + " (no event)";
+        SpellingCache<Label> labels;
+        outcomes_.resize(batch_.rows());
+        keepRows([&](std::size_t row) {
+            const std::string_view text = cell(row, layout_.label);
+            const Label& label = labels.find(text, [&] {
+                const std::string key = labelKey(text);
+                const LabelCount first{std::string(text.substr(0, 400)), 0, batch_.lines[row]};
+                return Label{&result_.findings.labels.try_emplace(key, first).first->second,
+                             key == conventions_.positive || key == conventions_.negative,
+                             key == conventions_.positive};
+            });
+            ++label.seen->count;
+            outcomes_[row] = label.outcome;
+            return label.isKnown || reject(row, layout_.label, neither);
+        });
     }
 
-    bool readScore(Row& row) {
-        const std::string_view cell = cells_[layout_.score];
-        const Scale scale = layout_.reading.scale;
-        const auto score = numbers_.read(cell, scale == Scale::Percent);
-        if (!score) {
-            return reject(layout_.score, "is not a number");
-        }
-        row.score = scale == Scale::Logit && !cell.ends_with('%') ? expit(*score) : *score;
-        return scale == Scale::Raw || within(row.score, 0, 1) ||
-               reject(layout_.score, scale == Scale::Percent ? "is not a percentage from 0 to 100"
-                                                             : "is not a probability from 0 to 1");
+    void readCounts() {
+        const auto readInto = [&](std::vector<double>& values, std::size_t slot) {
+            values.resize(batch_.rows());
+            keepRows([&](std::size_t row) {
+                const double count = values[row] = numbers_.read(cell(row, slot)).value_or(kUndefined);
+                return (within(count, 0, 1e12) && count == std::trunc(count)) ||
+                       reject(row, slot, "is not a whole number from 0 to 1e12");
+            });
+        };
+        readInto(counts_, layout_.count);
+        readInto(events_, layout_.events);
+        keepRows([&](std::size_t row) {
+            return events_[row] <= counts_[row] || reject(row, layout_.events, "is more than the row's count");
+        });
     }
 
-    bool readWeight(Row& row) {
-        if (layout_.weight != kUnselected) {
-            row.weight = numbers_.read(cells_[layout_.weight]).value_or(kUndefined);
-        }
-        return row.weight == 0 || within(row.weight, 1e-100, 1e100) ||
-               reject(layout_.weight, "is not a weight: 0, or 1e-100 to 1e100");
-    }
-
-    bool readDay(Row& row) {
-        const auto day = layout_.time == kUnselected ? Day{} : dates_.read(cells_[layout_.time]);
-        row.day = day.value_or(Day{});
-        if (!day && within(numbers_.read(cells_[layout_.time]).value_or(0), 10'000, 99'999)) {
-            return reject(layout_.time, "is a spreadsheet's day number; format the column as dates and save it again");
-        }
-        return day || reject(layout_.time, "is not a date such as 2027-01-31");
-    }
-
-    bool hasKeys() {
-        const auto& ids = layout_.ids;
-        const auto isBlank = [&](std::size_t slot) { return cells_[slot].empty(); };
-        if (!ids.empty() && (std::ranges::all_of(ids, isBlank) || namesATotal(cells_[ids[0]]))) {
-            return reject(ids[0], "");
-        }
-        return layout_.entity == kUnselected || !isBlank(layout_.entity) || reject(layout_.entity, "");
-    }
-
-    void add(const Row& row, bool isEvent, double count) {
-        if (count == 0) {
+    void readScores() {
+        scores_ = batch_.probabilities;
+        if (!scores_.empty()) {
             return;
         }
-        RowChunk& chunk = result_.chunk;
-        chunk.scores.push_back(row.score);
-        chunk.outcomes.push_back(static_cast<std::uint8_t>(isEvent));
-        chunk.lines.push_back(static_cast<std::uint32_t>(line_));
-        if (layout_.weight != kUnselected) {
-            chunk.weights.push_back(row.weight);
+        const Scale scale = layout_.reading.scale;
+        scores_.resize(batch_.rows());
+        keepRows([&](std::size_t row) {
+            const std::string_view text = cell(row, layout_.score);
+            const auto score = numbers_.read(text, scale == Scale::Percent);
+            if (!score) {
+                return reject(row, layout_.score, "is not a number");
+            }
+            scores_[row] = scale == Scale::Logit && !text.ends_with('%') ? expit(*score) : *score;
+            return scale == Scale::Raw || within(scores_[row], 0, 1) ||
+                   reject(row, layout_.score,
+                          scale == Scale::Percent ? "is not a percentage from 0 to 100"
+                                                  : "is not a probability from 0 to 1");
+        });
+    }
+
+    void readWeights() {
+        if (layout_.weight == kUnselected) {
+            return;
         }
-        if (layout_.count != kUnselected) {
-            chunk.counts.push_back(count);
+        weights_.resize(batch_.rows());
+        keepRows([&](std::size_t row) {
+            const double weight = weights_[row] = numbers_.read(cell(row, layout_.weight)).value_or(kUndefined);
+            return weight == 0 || within(weight, 1e-100, 1e100) ||
+                   reject(row, layout_.weight, "is not a weight: 0, or 1e-100 to 1e100");
+        });
+    }
+
+    void readDays() {
+        if (layout_.time == kUnselected) {
+            return;
         }
-        if (layout_.time != kUnselected) {
-            chunk.days.push_back(row.day);
-        }
-        if (layout_.group != kUnselected) {
-            const std::string_view cell = cells_[layout_.group];
-            chunk.groups.push_back(groups_.find(cell, [&] { return groupNames_.codeOf(normalizedName(cell)); }));
+        days_.resize(batch_.rows());
+        keepRows([&](std::size_t row) {
+            const std::string_view text = cell(row, layout_.time);
+            const auto day = dates_.read(text);
+            days_[row] = day.value_or(Day{});
+            return day || reject(row, layout_.time,
+                                 within(numbers_.read(text).value_or(0), 10'000, 99'999)
+                                     ? "is a spreadsheet's day number; format the column as dates and save it again"
+                                     : "is not a date such as 2027-01-31");
+        });
+    }
+
+    void checkKeys() {
+        if (const auto& ids = layout_.ids; !ids.empty()) {
+            keepRows([&](std::size_t row) {
+                const auto isBlank = [&](std::size_t slot) { return cell(row, slot).empty(); };
+                const std::string_view first = cell(row, ids[0]);
+                return (first.empty() ? !std::ranges::all_of(ids, isBlank) : !namesATotal(first)) ||
+                       reject(row, ids[0], "");
+            });
         }
         if (layout_.entity != kUnselected) {
-            chunk.entities.append(cells_[layout_.entity]);
-            chunk.entities.endText();
-        }
-        for (const std::size_t& slot : layout_.ids) {
-            chunk.ids.append(cells_[slot]);
-            // No cell holds a NUL, so the parts of a key cannot run into each other.
-            &slot == &layout_.ids.back() ? chunk.ids.endText() : chunk.ids.append({"\0", 1});
+            keepRows(
+                [&](std::size_t row) { return !cell(row, layout_.entity).empty() || reject(row, layout_.entity, ""); });
         }
     }
 
+    /// Each becomes two, its events and its non-events, less any of which there are none.
+    void splitGroupedRows(RowChunk& chunk) {
+        for (const std::uint32_t row : std::exchange(rows_, {})) {
+            for (const auto& [outcome, count] : {std::pair(1, events_[row]), {0, counts_[row] - events_[row]}}) {
+                if (count > 0) {
+                    rows_.push_back(row);
+                    chunk.outcomes.push_back(static_cast<std::uint8_t>(outcome));
+                    chunk.counts.push_back(count);
+                }
+            }
+        }
+    }
+
+    template <typename Value, typename Source>
+    void gather(std::vector<Value>& kept, const std::vector<Source>& all) const {
+        if (!all.empty()) {
+            kept.resize(rows_.size());
+            std::ranges::transform(rows_, kept.begin(), [&](std::size_t row) { return static_cast<Value>(all[row]); });
+        }
+    }
+
+    [[nodiscard]] TextColumn textsIn(const std::vector<std::size_t>& parts) const {
+        std::size_t bytes = rows_.size() * (parts.size() - 1);
+        for (const std::size_t slot : parts) {
+            for (const std::uint32_t row : rows_) {
+                bytes += cell(row, slot).size();
+            }
+        }
+        // No cell holds a NUL, so one between the parts of a key keeps them from running into each other.
+        std::string text(bytes, '\0');
+        std::vector<std::uint32_t> ends(rows_.size());
+        for (std::size_t i = 0, at = 0; i < rows_.size(); ++i) {
+            for (const std::size_t slot : parts) {
+                at += cell(rows_[i], slot).copy(text.data() + at, bytes) + 1;
+            }
+            ends[i] = static_cast<std::uint32_t>(--at);
+        }
+        return {std::move(text), std::move(ends)};
+    }
+
+    void fillChunk() {
+        RowChunk& chunk = result_.chunk;
+        if (layout_.count != kUnselected) {
+            splitGroupedRows(chunk);
+        }
+        gather(chunk.outcomes, outcomes_);
+        gather(chunk.scores, scores_);
+        gather(chunk.lines, batch_.lines);
+        gather(chunk.weights, weights_);
+        gather(chunk.days, days_);
+        if (layout_.group != kUnselected) {
+            GroupNames names(layout_.reading.by);
+            SpellingCache<std::uint16_t> codes;
+            chunk.groups.resize(rows_.size());
+            std::ranges::transform(rows_, chunk.groups.begin(), [&](std::size_t row) {
+                const std::string_view text = cell(row, layout_.group);
+                return codes.find(text, [&] { return names.codeOf(normalizedName(text)); });
+            });
+            result_.groupNames = names.all();
+        }
+        if (layout_.entity != kUnselected) {
+            chunk.entities = textsIn({layout_.entity});
+        }
+        if (!layout_.ids.empty()) {
+            chunk.ids = textsIn(layout_.ids);
+        }
+    }
+
+    const Batch& batch_;
     const RowLayout& layout_;
     const Conventions& conventions_;
     NumberReader numbers_;
     DateReader dates_;
-    GroupNames groupNames_;
-    SpellingCache<Label> labels_;
-    SpellingCache<std::uint16_t> groups_;
-    std::span<const std::string_view> cells_;
-    std::uint64_t line_ = 0;
+    /// Those that are good so far. The lists below have a place for every row of the batch, or are empty.
+    std::vector<std::uint32_t> rows_;
+    std::vector<std::uint8_t> outcomes_;
+    std::vector<double> counts_, events_, scores_, weights_;
+    std::vector<Day> days_;
     BatchRows result_;
 };
 
@@ -259,7 +320,6 @@ RowLayout::RowLayout(const Reading& resolved, const std::vector<std::string>& co
         }
         return std::ranges::find(selected, column) - selected.begin();
     };
-    score = slotFor(resolved.score);
     label = slotFor(resolved.label);
     entity = slotFor(resolved.entity);
     time = slotFor(resolved.time);
@@ -276,10 +336,13 @@ RowLayout::RowLayout(const Reading& resolved, const std::vector<std::string>& co
         const RowFilter filter(condition);
         filters.emplace_back(slotFor(filter.column().empty() ? condition : filter.column()), filter);
     }
+    const std::size_t others = selected.size();
+    score = slotFor(resolved.score);
+    hasPlainScores = resolved.scale == Scale::Probability && selected.size() > others;
 }
 
 BatchRows readRows(const Batch& batch, const RowLayout& layout, const Conventions& conventions) {
-    return RowReader(layout, conventions).read(batch);
+    return RowReader(batch, layout, conventions).read();
 }
 
 std::uint16_t GroupNames::codeOf(const std::string& name) {

@@ -16,6 +16,8 @@ struct RowLayout {
     std::vector<std::string> names;
     std::size_t score, label, entity, time, weight, count, events, group;
     std::vector<std::size_t> ids;
+    /// Whether the scores are probabilities, and no other role needs their text.
+    bool hasPlainScores = false;
     std::vector<std::pair<std::size_t, RowFilter>> filters;
 };
 

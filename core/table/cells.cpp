@@ -10,6 +10,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 namespace calibrant {
 namespace {
@@ -20,6 +21,14 @@ double plainValue(std::string_view text) {
     const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
     // Adding zero turns -0 into 0.
     return error == std::errc() && end == text.data() + text.size() ? value + 0.0 : NAN;
+}
+
+[[gnu::noinline]] double plainHundredth(std::string_view text) {
+    text.remove_suffix(text.ends_with('%') ? 1 : 0);
+    std::array<char, 40> moved;
+    const std::size_t length = text.copy(moved.data(), moved.size() - 3);
+    std::memcpy(moved.data() + length, "e-2", 3);
+    return length == text.size() ? plainValue({moved.data(), length + 3}) : NAN;
 }
 
 std::optional<double> plainNumber(std::string_view text) {
@@ -79,8 +88,9 @@ std::string caseless(std::string_view text) {
 } // namespace
 
 [[gnu::flatten]] double NumberReader::valueOf(std::string_view cell, bool isPercent) {
-    if (seen_.point && !known_.comma && !isPercent) {
-        if (const double value = plainValue(cell); std::isfinite(value)) {
+    if (seen_.point && !known_.comma) {
+        if (const double value = isPercent || cell.ends_with('%') ? plainHundredth(cell) : plainValue(cell);
+            std::isfinite(value)) {
             return value;
         }
     }

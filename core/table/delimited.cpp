@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "table/header.h"
 #include "table/limits.h"
+#include "table/plain_grid.h"
 #include "table/record_parser.h"
 
 #include <algorithm>
@@ -52,12 +53,6 @@ Layout layoutOf(std::string text, char separator, const TableOptions& options) {
         layout.header = findHeader(layout.rows, options.expectedNames);
     }
     return layout;
-}
-
-/// Whether both ends are visible ASCII, as nearly always, so that there is nothing to trim.
-bool isBare(std::string_view field) {
-    return !field.empty() && static_cast<signed char>(field.front()) > ' ' &&
-           static_cast<signed char>(field.back()) > ' ';
 }
 
 /// Excel's first line `sep=;`, consumed if it is there.
@@ -112,6 +107,9 @@ DelimitedTable::DelimitedTable(std::unique_ptr<Input> file, LineBlocks text, con
 void DelimitedTable::split(Batch& batch) const {
     const std::span<const std::size_t> slotOf = slotOfColumn();
     requireUtf8(batch.text, batch.firstLine);
+    if (splitPlainGrid(batch, separator_, slotOf)) {
+        return;
+    }
     RecordParser parser(batch.text, separator_, batch.firstLine);
     std::size_t used = 0;
     while (!parser.atEnd()) {
@@ -123,7 +121,7 @@ void DelimitedTable::split(Batch& batch) const {
         const std::size_t start = parser.position();
         std::size_t filled = 0;
         const std::size_t fields = parser.readRecord([&](std::size_t column, std::string_view field) {
-            field = isBare(field) ? field : trimmed(field);
+            field = trimmed(field);
             filled = field.empty() ? filled : column + 1;
             if (column < slotOf.size() && slotOf[column] != kUnselected) {
                 row[slotOf[column]] = field;

@@ -10,7 +10,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <filesystem>
+#include <numeric>
 #include <utility>
 
 namespace calibrant {
@@ -53,8 +55,9 @@ public:
         if (!readFrame(header.text)) {
             failAsUnreadable("");
         }
-        requireUtf8(header.text, 0);
-        splitAtCellEnds(header);
+        header.width = 1;
+        header.lines.resize(frameRows_);
+        split(header);
         totalRows_ = std::stod(std::string(header.cells.at(0)));
         if (totalRows_ > kMaxLines) {
             failWithTooManyRows();
@@ -95,29 +98,53 @@ private:
             std::vector<std::string> wanted(batch.width);
             for (std::size_t column = 0; column < slotOfColumn().size(); ++column) {
                 if (slotOfColumn()[column] != kUnselected) {
-                    wanted[slotOfColumn()[column]] = std::to_string(column);
+                    wanted[slotOfColumn()[column]] =
+                        (slotOfColumn()[column] == probabilitySlot() ? "p " : "t ") + std::to_string(column);
                 }
             }
             reader_->send(join(wanted, " "));
         }
         hasEnded_ = hasEnded_ || !readFrame(batch.text);
         batch.firstLine = rowsRead_ + 1;
-        while (!hasEnded_ && batch.lines.size() < frameRows_) {
-            batch.lines.push_back(++rowsRead_);
-        }
+        batch.lines.resize(hasEnded_ ? 0 : frameRows_);
+        std::iota(batch.lines.begin(), batch.lines.end(), batch.firstLine);
+        rowsRead_ += batch.rows();
         return !hasEnded_;
     }
 
-    void split(Batch& batch) const override {
-        splitAtCellEnds(batch);
-        if (batch.cells.size() != batch.rows() * batch.width) {
+    static std::string_view take(std::string_view& frame, std::size_t bytes) {
+        if (bytes > frame.size()) {
             failAsUnreadable("");
         }
-        if (!isUtf8(batch.text)) {
-            const auto cell =
-                static_cast<std::size_t>(std::ranges::find_if_not(batch.cells, isUtf8) - batch.cells.begin());
-            failAsUnreadable("Row " + std::to_string(batch.firstLine + cell / batch.width) +
-                             " holds text that is not UTF-8.");
+        return std::exchange(frame, frame.substr(bytes)).substr(0, bytes);
+    }
+
+    static void takeTexts(std::string_view& frame, Batch& batch, std::size_t slot) {
+        std::vector<std::uint32_t> lengths(batch.rows());
+        std::memcpy(lengths.data(), take(frame, 4 * lengths.size()).data(), 4 * lengths.size());
+        std::string_view text = take(frame, std::reduce(lengths.begin(), lengths.end(), std::size_t{0}));
+        const bool isText = isUtf8(text);
+        for (std::size_t row = 0; row < lengths.size(); ++row) {
+            const std::string_view cell(text.data(), lengths[row]);
+            text.remove_prefix(cell.size());
+            // Valid as a whole, the text could still have a character that is cut between two cells.
+            if ((!isText || (!cell.empty() && static_cast<signed char>(cell.back()) < 0)) && !isUtf8(cell)) {
+                failAsUnreadable("Row " + std::to_string(batch.firstLine + row) + " holds text that is not UTF-8.");
+            }
+            batch.cells[row * batch.width + slot] = trimmed(cell);
+        }
+    }
+
+    void split(Batch& batch) const override {
+        batch.cells.resize(batch.rows() * batch.width);
+        std::string_view frame = batch.text;
+        for (std::size_t slot = 0; slot < batch.width; ++slot) {
+            if (take(frame, 1) == "p") {
+                batch.probabilities.resize(batch.rows());
+                std::memcpy(batch.probabilities.data(), take(frame, 8 * batch.rows()).data(), 8 * batch.rows());
+            } else {
+                takeTexts(frame, batch, slot);
+            }
         }
     }
 

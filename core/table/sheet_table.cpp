@@ -14,6 +14,9 @@
 namespace calibrant {
 namespace {
 
+/// Follows each cell in a batch's text. XML cannot hold it.
+constexpr char kCellEnd = '\x1f';
+
 /// Only the cells that are filled.
 struct SheetRow {
     std::uint64_t line = 0;
@@ -191,7 +194,10 @@ private:
         }
         return hasRows;
     }
-    void split(Batch& batch) const override { splitAtCellEnds(batch); }
+    void split(Batch& batch) const override {
+        batch.cells = calibrant::split(batch.text, kCellEnd);
+        batch.cells.pop_back();
+    }
     [[nodiscard]] double fractionRead() const override { return reader_.fractionRead(); }
 
     std::string sha256_;

@@ -19,7 +19,8 @@ void Table::setColumns(std::vector<std::string> names) {
     columns_ = std::move(names);
 }
 
-void Table::select(std::span<const std::size_t> columns) {
+void Table::select(std::span<const std::size_t> columns, std::size_t probabilitySlot) {
+    probabilitySlot_ = probabilitySlot;
     slots_.assign(columns_.size(), kUnselected);
     width_ = 0;
     for (const std::size_t column : columns) {
@@ -33,6 +34,7 @@ bool Table::fetchAfresh(Batch& batch) {
     batch.cells.clear();
     batch.lines.clear();
     batch.faults.clear();
+    batch.probabilities.clear();
     const bool fetched = fetch(batch);
     if (batch.firstLine > kMaxLines) {
         failWithTooManyRows();
@@ -92,14 +94,6 @@ void Table::scan(Progress& progress, const BatchWork& work) {
     tbb::parallel_pipeline(slots.size(), tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, read) &
                                              tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, convert) &
                                              tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, finish));
-}
-
-void splitAtCellEnds(Batch& batch) {
-    for (std::string_view rest = batch.text; !rest.empty();) {
-        const std::size_t end = std::min(rest.find(kCellEnd), rest.size() - 1);
-        batch.cells.push_back(trimmed(rest.substr(0, end)));
-        rest.remove_prefix(end + 1);
-    }
 }
 
 void failWithTooManyRows() {

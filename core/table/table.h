@@ -27,6 +27,8 @@ struct Batch {
     std::vector<std::string_view> cells;
     std::vector<std::uint64_t> lines;
     std::vector<Fault> faults;
+    /// Where it is not empty, it stands for the cells of the probability slot. All are from 0 to 1.
+    std::vector<double> probabilities;
 
     [[nodiscard]] std::size_t rows() const { return lines.size(); }
     [[nodiscard]] std::span<const std::string_view> row(std::size_t index) const {
@@ -59,8 +61,9 @@ public:
     /// The one that is being read.
     [[nodiscard]] virtual std::string sheet() const { return {}; }
 
-    /// Chooses the cells that each row will have. No column may be chosen twice.
-    void select(std::span<const std::size_t> columns);
+    /// Chooses the cells that each row will have. No column may be chosen twice. A format that stores numbers may
+    /// hand over those of `probabilitySlot` as they are.
+    void select(std::span<const std::size_t> columns, std::size_t probabilitySlot = kUnselected);
 
     /// The next rows, or false after the last.
     bool next(Batch& batch);
@@ -84,6 +87,7 @@ protected:
     void setColumns(std::vector<std::string> names);
     /// For each column, its place in a row of a batch, or kUnselected.
     [[nodiscard]] std::span<const std::size_t> slotOfColumn() const { return slots_; }
+    [[nodiscard]] std::size_t probabilitySlot() const { return probabilitySlot_; }
 
 private:
     bool fetchAfresh(Batch& batch);
@@ -91,14 +95,11 @@ private:
     std::vector<std::string> columns_;
     std::vector<std::size_t> slots_;
     std::size_t width_ = 0;
+    std::size_t probabilitySlot_ = kUnselected;
 };
 
 /// Picks the reader by the file's contents. `progress` must outlive the table.
 std::unique_ptr<Table> openTable(const TableOptions& options, Progress& progress);
-
-/// For readers that get their cells one by one: each is followed by this in the batch's text.
-inline constexpr char kCellEnd = '\x1f';
-void splitAtCellEnds(Batch& batch);
 
 [[noreturn]] void failWithTooManyRows();
 

@@ -1,4 +1,5 @@
-// Times the real window on a cohort: opening it, the longest stall meanwhile, Cancel, and each slider.
+// bench_window FILE [--launch]: times the real window on a cohort: opening it, the longest stall meanwhile, Cancel, and
+// each slider. With --launch it ends once the first diagram is painted, to be timed from outside.
 
 #include "support/window_driver.h"
 
@@ -7,6 +8,7 @@
 #include <QSlider>
 
 #include <cstdio>
+#include <future>
 
 using namespace calibrant;
 using namespace calibrant::test;
@@ -34,12 +36,18 @@ double longestStallUntil(const std::function<bool()>& done) {
     return longest;
 }
 
-void waitForWorkers() {
+/// Returns the longest stall meanwhile.
+double waitForWorkers() {
+    double longest = 0;
     // What one job delivers may start another.
     for (int round = 0; round < 3; ++round) {
-        Job::waitForAll();
-        QApplication::processEvents();
+        const std::future<void> waiting = std::async(std::launch::async, Job::waitForAll);
+        longest = std::max(longest, longestStallUntil([&] {
+                               return waiting.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+                           }));
+        longest = std::max(longest, millisecondsOf([] { QApplication::processEvents(); }));
     }
+    return longest;
 }
 
 void timeOpening(const WindowDriver& ui, const QString& path) {
@@ -77,8 +85,7 @@ void timeFrames(const QString& what, const std::function<void(int)>& input) {
         });
     }
     std::ranges::sort(times);
-    print(what + ", median", times[frames / 2]);
-    print("  99th percentile", times[frames * 99 / 100]);
+    print(what + QString(", p99 (median %1)").arg(times[frames / 2], 0, 'f', 1), times[frames * 99 / 100]);
 }
 
 void timeSliders(const WindowDriver& ui, const QString& page) {
@@ -94,10 +101,12 @@ void timeSliders(const WindowDriver& ui, const QString& page) {
 }
 
 void timeWork(const QString& what, const std::function<void()>& start) {
+    double stall = 0;
     print(what, millisecondsOf([&] {
               start();
-              waitForWorkers();
+              stall = waitForWorkers();
           }));
+    print("  longest stall of the GUI thread", stall);
 }
 
 void timeCosts(const WindowDriver& ui) {
@@ -137,6 +146,11 @@ int main(int argc, char** argv) try {
     const QApplication application(argc, argv);
     const QString path = QFileInfo(QApplication::arguments().value(1)).absoluteFilePath();
     const WindowDriver ui;
+    if (QApplication::arguments().contains("--launch")) {
+        ui.load(path.toStdString());
+        QApplication::processEvents();
+        return 0;
+    }
     timeOpening(ui, path);
     ui.type("Cost of a false positive", "12");
     ui.type("Cost of a false negative", "80");
