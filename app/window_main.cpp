@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
             window.open(arguments[1]);
         }
         window.screen()->availableSize().height() < 960 ? window.showMaximized() : window.show();
+        window.offerLostWork();
         status = QApplication::exec();
     }
     calibrant::Job::waitForAll();

@@ -115,7 +115,7 @@ Command reportCommand() {
                  {"--json", "", "Print JSON"},
                  {"--check", "", "Exit with 1 if the evidence does not qualify"},
                  {"--sensitivity", "", "Also say how sure the costs are: noise, cost ratios and net benefit"},
-                 {"--period", "month|week", "Also report each period; needs --time"},
+                 {"--period", "year|month|week", "Also report each period; needs --time"},
                  {"--compare-score", "NAME", "Also compare with another column of scores"},
                  {"--compare", "COHORT", "Also compare with another cohort that has the same columns"},
                  {"--try-calibrators", "", "Also judge every calibrator, fitted on half of the rows or as --fit says"},

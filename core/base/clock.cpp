@@ -80,4 +80,8 @@ std::string toText(Instant time) {
            padded(second % 60, 2) + 'Z';
 }
 
+std::string toMinute(Instant time) {
+    return toText(dayOf(time)) + " at " + toText(time).substr(11, 5) + " UTC";
+}
+
 } // namespace calibrant

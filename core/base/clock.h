@@ -42,5 +42,7 @@ Instant parseInstant(std::string_view text, const std::string& what);
 
 std::string toText(Day day);
 std::string toText(Instant time);
+/// For people: 2027-01-31 at 09:30 UTC.
+std::string toMinute(Instant time);
 
 } // namespace calibrant

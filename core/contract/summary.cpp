@@ -37,8 +37,7 @@ std::string describeCosts(const CostTable& costs) {
     if (costs.hold) {
         add("holding", *costs.hold);
     }
-    return "Version " + costs.version + (costs.unit.empty() ? "" : ", in " + costs.unit) + ": " + join(parts, "; ") +
-           ".";
+    return "Table " + costs.version + (costs.unit.empty() ? "" : ", in " + costs.unit) + ": " + join(parts, "; ") + ".";
 }
 
 std::string describeThreshold(const Contract& contract, const CostTable& costs) {
@@ -73,7 +72,7 @@ std::string describeHolds(const Report& report) {
     }
     for (const Bin& bin : report.bins) {
         if (bin.status == BinStatus::Held) {
-            ranges.push_back("in " + bin.label());
+            ranges.push_back(bin.lower == 0 && !bin.isLast ? "below " + format::edge(bin.upper) : "in " + bin.label());
         }
     }
     if (report.bins.back().upper < 1) {
@@ -136,7 +135,7 @@ std::string describeCalibrator(const Calibrator& calibrator) {
 
 std::string describeSource(Source source) {
     constexpr Names<Source, 6> phrases{
-        {"the cost model", "the cohort minimum", "a regulation", "an experiment", "an override", "the capacity"}};
+        {"the cost model", "the cohort minimum", "a regulation", "an experiment", "a choice by hand", "the capacity"}};
     return phrases(source);
 }
 
@@ -178,7 +177,7 @@ std::vector<SummaryLine> summarize(const Contract& contract) {
                                  ? counted(report.held.rows, "row") + ", " +
                                        format::percent(report.held.weight() / report.all.weight()) + " of the cohort."
                                  : describeHolds(report)});
-    lines.push_back({"Valid", "From " + toText(contract.notBefore) + " until " + toText(contract.expires) + "."});
+    lines.push_back({"Valid", "From " + toMinute(contract.notBefore) + " until " + toMinute(contract.expires) + "."});
     if (terms.costs) {
         lines.push_back({"Costs", describeCosts(*terms.costs) +
                                       (report.worstCase ? ' ' + describeRanges(*terms.costs, *report.worstCase) : "")});
@@ -200,7 +199,7 @@ std::vector<SummaryLine> summarize(const Contract& contract) {
         lines.push_back({"Notes", terms.notes});
     }
     if (!contract.supersedes.empty()) {
-        lines.push_back({"Supersedes", contract.supersedes});
+        lines.push_back({"Replaces", "Version " + std::to_string(contract.version - 1) + ", " + contract.supersedes});
     }
     return lines;
 }

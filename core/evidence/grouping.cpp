@@ -26,8 +26,8 @@ std::vector<std::vector<std::uint16_t>> codesOf(const Cohort& cohort, const Code
 
 std::string periodOf(Day day, Period period) {
     // 1970-01-01 was a Thursday.
-    return period == Period::Month ? toText(day).substr(0, 7)
-                                   : toText(Day{day.number - ((day.number + 3) % 7 + 7) % 7});
+    return period != Period::Week ? toText(day).substr(0, period == Period::Month ? 7 : 4)
+                                  : toText(Day{day.number - ((day.number + 3) % 7 + 7) % 7});
 }
 
 Grouping groupingOf(const Cohort& cohort) {

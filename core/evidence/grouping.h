@@ -13,10 +13,10 @@ struct Grouping {
     std::vector<std::vector<std::uint16_t>> codes;
 };
 
-enum class Period : std::uint8_t { Month, Week };
-inline constexpr Names<Period, 2> kPeriodNames{{"month", "week"}};
+enum class Period : std::uint8_t { Month, Week, Year };
+inline constexpr Names<Period, 3> kPeriodNames{{"month", "week", "year"}};
 
-/// "2027-01", or the Monday that starts the week.
+/// "2027", "2027-01", or the Monday that starts the week.
 std::string periodOf(Day day, Period period);
 
 /// By the cohort's own group column. Without one there are no names.

@@ -19,6 +19,7 @@ struct Contents {
     bool isZeroOrOne = false;
     bool isProbability = false;
     bool isDate = false;
+    bool isNumber = false;
 };
 
 Contents contentsOf(const Preview& preview, std::size_t column) {
@@ -26,12 +27,14 @@ Contents contentsOf(const Preview& preview, std::size_t column) {
     double filled = 0;
     double inRange = 0;
     double dates = 0;
+    double numbers = 0;
     for (const TextRow& row : preview.rows) {
         const std::string& cell = row[column];
         if (!isMissing(cell)) {
             ++filled;
             ++counts[labelKey(cell)];
             inRange += within(NumberReader().read(cell).value_or(kUndefined), 0, 1) ? 1 : 0;
+            numbers += NumberReader().read(cell) ? 1 : 0;
             DateReader reader;
             dates += !NumberReader().read(cell) && (reader.read(cell) || reader.seen().monthFirst) ? 1 : 0;
         }
@@ -43,7 +46,7 @@ Contents contentsOf(const Preview& preview, std::size_t column) {
     const bool isZeroOrOne =
         most(counts["0"] + counts["1"] + counts["true"] + counts["false"] + counts["yes"] + counts["no"]);
     return {most(commonest[0] + commonest[1]) && (isZeroOrOne || !most(inRange)), isZeroOrOne,
-            most(inRange) && !isZeroOrOne, most(dates)};
+            most(inRange) && !isZeroOrOne, most(dates), most(numbers)};
 }
 
 bool mentions(const std::string& column, std::string_view words) {
@@ -97,6 +100,18 @@ Preview previewOf(const CohortSource& source, Progress& progress) {
     } catch (const InputError& error) {
         throw inFile(source.path, error);
     }
+}
+
+std::vector<std::string> columnsOfScores(const Preview& preview, Scale scale) {
+    std::vector<std::string> found;
+    for (std::size_t i = 0; i < preview.columns.size(); ++i) {
+        const Contents contents = contentsOf(preview, i);
+        if (!preview.columns[i].empty() && contents.isNumber &&
+            (scale != Scale::Probability || contents.isProbability || contents.isZeroOrOne)) {
+            found.push_back(preview.columns[i]);
+        }
+    }
+    return found;
 }
 
 Proposal proposeReading(const Preview& preview, Reading reading) {

@@ -17,6 +17,9 @@ struct Preview {
 
 Preview previewOf(const CohortSource& source, Progress& progress);
 
+/// The columns whose first cells could be scores on this scale.
+std::vector<std::string> columnsOfScores(const Preview& preview, Scale scale);
+
 struct Proposal {
     /// A role is left open where two columns fit it.
     Reading reading;

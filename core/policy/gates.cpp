@@ -146,8 +146,9 @@ private:
     [[nodiscard]] std::string worstGapOf(const std::vector<std::size_t>& bins) const {
         const Bin& worst = report_.bins[std::ranges::max(bins, {}, [&](auto i) { return report_.bins[i].sums.gap(); })];
         const auto others = static_cast<double>(bins.size() - 1);
-        return "In " + worst.label() + ' ' + forecastOf(worst.sums) + ", a gap over the allowed " +
-               format::exact(gates_.maxGap) + (others > 0 ? ", as in " + counted(others, "more bin") : "") + ".";
+        return "In " + worst.label() + ' ' + forecastOf(worst.sums) + ": a gap of " +
+               format::probability(worst.sums.gap()) + ", where " + format::exact(gates_.maxGap) + " is allowed." +
+               (others > 0 ? " The gap is too large in " + counted(others, "more bin") + "." : "");
     }
 
     void gap() {
@@ -177,10 +178,11 @@ private:
         if (worst != nullptr) {
             const auto index = static_cast<double>(worst - report_.tenths.data());
             fail({Gate::Bias,
-                  "For scores from " + format::edge(index / 10) + " to " + format::edge((index + 1) / 10) + ' ' +
-                      forecastOf(*worst) + ": beyond chance, and over the allowed gap of " +
-                      format::exact(gates_.maxGap) + ".",
+                  "For the " + counted(worst->rows, "row") + " from " + format::edge(index / 10) + " to " +
+                      format::edge((index + 1) / 10) + ' ' + forecastOf(*worst) +
+                      ": beyond chance, and over the allowed gap of " + format::exact(gates_.maxGap) + ".",
                   "Recalibrate the model; other bins will not mend this."});
+            result_.failures.back().rows = worst->rows;
         }
     }
 
@@ -189,13 +191,17 @@ private:
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             const double oddsRatio = std::exp(std::abs(logit(ranges[i].eventRate()) - logit(ranges[i].meanScore())));
             if (isBeyondChance(ranges[i]) && exceeds(oddsRatio, gates_.maxOddsRatio)) {
-                const std::string where = terms_.costs ? "Under " + inQuotes(terms_.costs->actions[i].name) : "Overall";
+                const std::string where = "For the " + counted(ranges[i].rows, "row") +
+                                          (terms_.costs ? " under " + inQuotes(terms_.costs->actions[i].name) : "");
+                const char* direction = ranges[i].eventRate() > ranges[i].meanScore() ? "understated" : "overstated";
                 fail({Gate::Bias,
-                      where + ' ' + forecastOf(ranges[i]) + ": odds off by " + amount(oddsRatio) + "×, limit " +
-                          format::exact(gates_.maxOddsRatio) + "×.",
+                      where + ' ' + forecastOf(ranges[i]) + ". The odds are " + direction + ' ' + amount(oddsRatio) +
+                          " times, where " + format::exact(gates_.maxOddsRatio) + " is allowed.",
                       "Recalibrate the model before its scores are priced as probabilities.",
                       {},
-                      i});
+                      i,
+                      {},
+                      ranges[i].rows});
             }
         }
     }
@@ -277,7 +283,7 @@ private:
             fail({Gate::Fresh,
                   "The evidence ends on " + toText(window->to) + " and is " + counted(age, "day") +
                       " old; the limit is " + counted(gates_.maxAgeDays, "day") + ".",
-                  "Evaluate on recent cases, or allow older evidence (max_age_days), which approvers will see."});
+                  "Evaluate on recent cases, or raise the limit on the age of evidence, which approvers will see."});
         } else if (!window || !terms_.scope.horizonDays) {
             result_.unchecked.push_back(Gate::Fresh);
         }

@@ -45,6 +45,8 @@ struct Failure {
     std::optional<std::size_t> action = {};
     /// The member at fault, where the terms have groups.
     std::optional<std::string> group = {};
+    /// For a bias, how many rows show it.
+    double rows = 0;
 
     [[nodiscard]] std::string message() const { return finding + ' ' + remedy; }
 };

@@ -57,9 +57,10 @@ struct MetricField {
 
 inline constexpr std::array<MetricField, 14> kMetricFields{{
     {"ece", "Mean gap (ECE)", &Metrics::ece, MetricField::Kind::Calibration, "How far the bins are off, on average."},
-    {"max_gap", "Largest gap", &Metrics::maxGap, MetricField::Kind::Calibration, "How far the worst bin is off."},
+    {"max_gap", "Largest gap", &Metrics::maxGap, MetricField::Kind::Calibration,
+     "How far off the worst bin is, held or not."},
     {"mcb", "Miscalibration (MCB)", &Metrics::mcb, MetricField::Kind::Calibration,
-     "The Brier score that recalibrating can save."},
+     "Brier score that recalibrating saves."},
     {"slope", "Slope", &Metrics::slope, MetricField::Kind::Calibration, "Under 1: too sure. Over 1: too timid."},
     {"intercept", "Intercept", &Metrics::intercept, MetricField::Kind::Calibration,
      "The log-odds error at 0.5. Ideally 0."},
@@ -74,7 +75,7 @@ inline constexpr std::array<MetricField, 14> kMetricFields{{
     {"auc", "AUC", &Metrics::auc, MetricField::Kind::Ranking, "How often events outrank non-events."},
     {"dsc", "Discrimination (DSC)", &Metrics::dsc, MetricField::Kind::Ranking,
      "The Brier score that the ranking saves."},
-    {"brier", "Brier score", &Metrics::brier, MetricField::Kind::Both, "Mean squared error: UNC − DSC + MCB."},
+    {"brier", "Brier score", &Metrics::brier, MetricField::Kind::Both, "Mean squared error. Lower is better."},
     {"log_loss", "Log loss", &Metrics::logLoss, MetricField::Kind::Both, "Like Brier, but harsher on sure mistakes."},
     {"unc", "Uncertainty (UNC)", &Metrics::unc, MetricField::Kind::Both, "The Brier score of the base rate alone."},
 }};

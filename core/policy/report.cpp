@@ -27,6 +27,14 @@ Sums Report::decided() const {
     return total;
 }
 
+double Report::largestOpenGap() const {
+    double largest = kUndefined;
+    for (const Bin& bin : bins) {
+        largest = bin.status == BinStatus::Held ? largest : std::fmax(largest, bin.sums.gap());
+    }
+    return largest;
+}
+
 double Bill::total() const {
     double sum = held;
     for (const Price& action : actions) {

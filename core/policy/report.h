@@ -83,6 +83,8 @@ struct Report {
     /// The rows by the action that they get, within any capacity. The gates read `ranges`, which know of none.
     [[nodiscard]] const std::vector<Sums>& actions() const { return allocation ? allocation->actions : ranges; }
     [[nodiscard]] Sums decided() const;
+    /// Of the bins that are not held, which is what the gate judges.
+    [[nodiscard]] double largestOpenGap() const;
     [[nodiscard]] Bill bill(const CostTable& costs) const;
     [[nodiscard]] double costOf(const std::vector<Sums>& byAction, const CostTable& costs) const;
     [[nodiscard]] double totalCost(const CostTable& costs) const { return bill(costs).total(); }

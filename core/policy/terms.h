@@ -46,7 +46,7 @@ inline constexpr std::array<TermField, 8> kOwnerFields{{
 /// of the same name is unchecked.
 inline constexpr std::array<TermField, 4> kAttestations{{
     {"held-out", "No row of this cohort was used to train the model", ""},
-    {"representative", "The event rate here is that of production, or weights restore it", ""},
+    {"representative", "Events are as common here as in live use, or weights make up for it", ""},
     {"unique", "No case, and no person or account, is in the cohort twice", "", false},
     {"window", "Every row comes from the evaluation window", "", false},
 }};

@@ -87,7 +87,8 @@ std::optional<BinNeeds> needsOf(const Bin& bin, const Analysis& analysis) {
 std::string describe(const BinNeeds& needs, const Bin& bin) {
     std::string text = "It needs " + format::counted(needs.moreRows, "more labelled row") +
                        ", which takes a cohort of " + (bin.sums.rows > 0 ? "about " : "at least ") +
-                       format::counted(needs.cohortRows, "row") + ". ";
+                       format::counted(needs.cohortRows, "row") +
+                       (bin.sums.rows > 0 ? ". " : ", if they occur at all. ");
     if (!needs.couldChangeAction) {
         return text + "Set costs to see whether that matters to the decision.";
     }
@@ -99,9 +100,13 @@ std::string describe(const BinNeeds& needs, const Bin& bin) {
 }
 
 std::optional<std::string> hiddenBias(const Analysis& group, const Analysis& whole) {
-    const Failure* failure = failureOf(group, Gate::Bias);
-    return failure != nullptr && failureOf(whole, Gate::Bias) == nullptr ? std::optional(failure->finding)
-                                                                         : std::nullopt;
+    // Among hundreds of small groups, one surprising row is no finding.
+    const auto& failures = group.qualification.failures;
+    const auto bias = std::ranges::find_if(failures, [&](const Failure& failure) {
+        return failure.gate == Gate::Bias && failure.rows >= whole.terms.gates.minSupport;
+    });
+    return bias != failures.end() && failureOf(whole, Gate::Bias) == nullptr ? std::optional(bias->finding)
+                                                                             : std::nullopt;
 }
 
 } // namespace calibrant

@@ -21,7 +21,8 @@ std::vector<std::string> remarksOnCosts(const Analysis& analysis) {
     // For a rare event, acting on few is the point; it is lopsided only if the events go unacted on too.
     const bool missesAll =
         unacted > 0.98 && report.costModelRanges[0].eventWeight > 0.98 * report.decided().eventWeight;
-    if (remarks.empty() && (unacted < 0.02 || missesAll)) {
+    const bool takesAll = report.costModelRanges.back().weight() > 0.98 * report.decided().weight();
+    if (remarks.empty() && (takesAll || missesAll)) {
         remarks.push_back(std::string("At these costs nearly ") + (missesAll ? "no one" : "everyone") +
                           " is acted on (" + format::percent(1 - unacted) +
                           "), so the scores hardly matter. If the real limit is how many cases can be handled, set a "
@@ -68,11 +69,15 @@ std::vector<std::string> describe(const Sensitivity& sensitivity, const Analysis
     const Interval& ratios = sensitivity.ratios;
     const std::string range =
         std::isinf(ratios.high) ? amount(ratios.low) + " or more" : format::interval(ratios, amount);
+    const std::vector<Action>& actions = analysis.terms.costs.value().actions;
+    const bool isNet = actions[0].price.ifNoEvent != 0 || actions[1].price.ifEvent != 0;
+    const double ratio = sensitivity.falseNegative / sensitivity.falsePositive;
     std::vector<std::string> sentences{
-        "You put a false negative at " + amount(sensitivity.falseNegative / sensitivity.falsePositive) +
-        " times a false positive. " +
+        "You put a false negative at " + amount(ratio) + " times a false positive" +
+        (isNet ? ", each less what the right action costs. " : ". ") +
         (std::isnan(ratios.low) ? "At no such ratio is this threshold within 1% of the best."
-                                : "This threshold is within 1% of the best if the true ratio is " + range + ".")};
+                                : "This threshold is within 1% of the best if the true ratio is " + range +
+                                      (within(ratio, ratios.low, ratios.high) ? "." : ", and yours is outside that."))};
     if (const auto& worst = analysis.report.worstCase) {
         sentences.push_back(
             "Within your ranges, the worst case is a false positive at " + amount(worst->prices[1].ifNoEvent) +

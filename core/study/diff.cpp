@@ -195,6 +195,21 @@ std::vector<Change> changesBetween(const Contract& before, const Contract& after
 }
 
 std::string describePath(const std::string& path, const Terms& terms) {
+    static const std::map<std::string, std::string> names{{"terms.rule.thresholds", "Threshold"},
+                                                          {"terms.rule.source", "Where the threshold comes from"},
+                                                          {"terms.rule.reason", "Reason for the threshold"},
+                                                          {"terms.costs.version", "Cost table version"},
+                                                          {"evidence_id", "The cohort's rows"}};
+    if (names.contains(path)) {
+        return names.at(path);
+    }
+    for (std::size_t i = 0; terms.costs && i < terms.costs->actions.size(); ++i) {
+        if (const std::string action = "terms.costs.actions[" + std::to_string(i) + "].if_";
+            path == action + "event" || path == action + "no_event") {
+            return "Cost of " + terms.costs->actions[i].name +
+                   (path == action + "event" ? " if the event happens" : " if it does not");
+        }
+    }
     std::string text = path.substr(path.starts_with("terms.") ? 6 : 0);
     for (std::size_t i = 0; terms.costs && i < terms.costs->actions.size(); ++i) {
         const std::string index = "actions[" + std::to_string(i) + "]";
@@ -205,6 +220,36 @@ std::string describePath(const std::string& path, const Terms& terms) {
     std::ranges::replace(text, '_', ' ');
     const std::vector<std::string_view> parts = split(text, '.');
     return join({parts.begin(), parts.end()}, " › ");
+}
+
+std::string describeValue(const std::string& json) {
+    const Json value = parseJson(json);
+    if (value.is_array()) {
+        std::vector<std::string> items;
+        std::ranges::transform(value, std::back_inserter(items),
+                               [](const Json& item) { return describeValue(item.dump()); });
+        return items.empty() ? "none" : join(items);
+    }
+    if (value.is_number_float()) {
+        return format::exact(format::significant(value.get<double>(), 6));
+    }
+    return value.is_string() ? value.get<std::string>() : (value.is_null() ? "none" : json);
+}
+
+std::string describeChanges(const Contract& before, const Contract& after) {
+    constexpr std::size_t most = 6;
+    const std::vector<Change> changes = changesBetween(before, after);
+    std::vector<std::string> parts;
+    for (const Change& change : std::span(changes).first(std::min(most, changes.size()))) {
+        const bool isBrief = change.before.size() + change.after.size() < 80;
+        parts.push_back(
+            describePath(change.path, after.terms) +
+            (isBrief ? ": " + describeValue(change.before) + " → " + describeValue(change.after) : ": changed"));
+    }
+    if (changes.size() > most) {
+        parts.push_back("and " + format::counted(static_cast<double>(changes.size() - most), "more change"));
+    }
+    return parts.empty() ? "Only its dates." : join(parts, " · ");
 }
 
 std::string describe(const Effect& effect) {

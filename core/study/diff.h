@@ -26,6 +26,11 @@ std::vector<Change> changesBetween(const Contract& before, const Contract& after
 /// A change's path in words, such as "Cost of manual-review if no event".
 std::string describePath(const std::string& path, const Terms& terms);
 
+/// Its `before` or `after` in words: no brackets, and no more digits than a reader can use.
+std::string describeValue(const std::string& json);
+/// The first few changes, in one line.
+std::string describeChanges(const Contract& before, const Contract& after);
+
 struct Effect {
     double rows = 0;
     /// Fractional where a capacity shares out equal scores.

@@ -30,7 +30,7 @@ void setLifetime(Draft& draft, std::optional<std::int64_t> validDays, Instant no
     draft.contract.notBefore = now;
     draft.contract.expires = expires;
     if (!why.empty()) {
-        draft.notices.push_back("The contract is shortened to end at " + toText(expires) + ", because " + why + ".");
+        draft.notices.push_back("The contract is shortened to end on " + toMinute(expires) + ", because " + why + ".");
     }
 }
 
@@ -65,6 +65,10 @@ Contract contractOf(const Evidence& evidence, const Analysis& analysis) {
     return contract;
 }
 
+bool needsNewCostVersion(const Terms& before, const Terms& after) {
+    return before.costs && after.costs && before.costs->version == after.costs->version && before.costs != after.costs;
+}
+
 Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now) {
     const Analysis analysis = price(evidence, terms, now);
     std::vector<std::string> obstacles;
@@ -93,8 +97,11 @@ Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOp
     if (const auto& previous = options.previous) {
         contract.version = previous->contract.version + 1;
         contract.supersedes = previous->id;
+        if (needsNewCostVersion(previous->contract.terms, terms)) {
+            draft.notices.emplace_back("The costs have changed, and their table has the same version as before.");
+        }
         draft.notices.push_back("Version " + std::to_string(previous->contract.version) + " still serves until " +
-                                toText(previous->contract.expires) +
+                                toMinute(previous->contract.expires) +
                                 ", unless the service's trust file revokes it or raises min_version.");
     }
     return draft;

@@ -33,6 +33,9 @@ struct Draft {
 /// What a study would be as a contract, signable or not, but for its version and dates.
 Contract contractOf(const Evidence& evidence, const Analysis& analysis);
 
+/// Whether two different cost tables go by one version.
+bool needsNewCostVersion(const Terms& before, const Terms& after);
+
 /// Throws a Refusal that lists all that stands in the way of signing.
 Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now);
 

@@ -127,7 +127,8 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
     const Slice& all = result.whole;
     std::vector<std::string> holds;
     for (const auto& [reason, count] : all.heldBy) {
-        holds.push_back(amount(count) + ' ' + kReasonNames(reason));
+        holds.push_back(amount(count) + (reason == Reason::Unsupported ? " with no evidence for their score"
+                                                                       : " as " + kReasonNames(reason)));
     }
     constexpr std::array bases{"No cases yet: none is mature, or those with an outcome may not stand for the rest.",
                                "Every mature decision.", "The audit sample alone, since other cases lack outcomes."};
@@ -137,16 +138,17 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
                           ". Overridden: " + amount(all.overrides) + '.'},
         {"Outcomes",
          amount(all.mature) + " are due, of which " + amount(all.unlabelled) + " have not come." +
-             (result.ripening ? ' ' + amount(all.immature()) + " more ripen from " + toText(result.ripening->from) +
-                                    " to " + toText(result.ripening->to) + '.'
+             (result.ripening ? ' ' + amount(all.immature()) + " more become final from " +
+                                    toText(result.ripening->from) + " to " + toText(result.ripening->to) + '.'
                               : "")},
         {"Judged on", bases.at(static_cast<std::size_t>(result.basis))},
         {"Cost", describeCost(result)}};
     if (result.scored > 0) {
         lines.push_back(
-            {"Scores", format::percent(result.movedShare) +
-                           " of cases lie in other bins than the signed evidence would put them (stability index " +
-                           format::fixed(result.stabilityIndex, 3) + ")."});
+            {"Scores",
+             format::percent(result.movedShare) +
+                 " of cases lie in other bins than the signed evidence would put them (population stability index " +
+                 format::fixed(result.stabilityIndex, 3) + ")."});
     }
     if (shadow) {
         lines.push_back({"Candidate", describe(*shadow)});
@@ -180,7 +182,8 @@ std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices) {
         {"Predicted", "The mean probability.", [](const Slice& slice) { return slice.fair.meanScore(); },
          format::probability},
         {"Observed", "The event rate.", [](const Slice& slice) { return slice.fair.eventRate(); }, format::probability},
-        {"Gap", "Between the two.", [](const Slice& slice) { return slice.fair.gap(); }, format::probability},
+        {"Gap", "Between the two.", [](const Slice& slice) { return slice.fair.gap(); },
+         [](double gap) { return format::fixed(gap, 4); }},
         {"Brier", "The mean squared error.", &Slice::brier, format::metric},
         {"Cost a case", "Of the policy's own actions.", [](const Slice& slice) { return slice.policyCost.mean(); },
          amount},

@@ -29,7 +29,7 @@ public:
         case Gate::Events: break;
         }
         if (remedies_.empty()) {
-            remedies_.push_back({"Open another cohort…", Remedy::Kind::OpenAnotherCohort});
+            remedies_.push_back({"Use another cohort…", Remedy::Kind::OpenAnotherCohort});
         }
         return std::move(remedies_);
     }
@@ -145,7 +145,7 @@ private:
         const std::int64_t overdue = dayOf(now).number - dayOf(freshUntil(study_.terms).value_or(now)).number;
         change("Allow evidence this old").terms.gates.maxAgeDays +=
             static_cast<double>(overdue + kDefaultValidDays + 1);
-        remedies_.push_back({"Open a newer cohort…", Remedy::Kind::OpenAnotherCohort});
+        remedies_.push_back({"Use a newer cohort…", Remedy::Kind::OpenAnotherCohort});
     }
 
     const Failure& failure_;

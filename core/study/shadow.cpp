@@ -1,6 +1,7 @@
 #include "study/shadow.h"
 
 #include "contract/server.h"
+#include "evidence/repeats.h"
 #include "study/export.h"
 #include "study/files.h"
 #include "table/cells.h"
@@ -30,9 +31,9 @@ bool isReplayed(const LiveCase& one) {
 }
 
 /// Equal savings are shared out by a hash of the id, which sees neither the order nor the outcome.
-using Place = std::pair<double, std::size_t>;
+using Place = std::pair<double, std::uint64_t>;
 Place placeOf(double saving, std::string_view id) {
-    return {-saving, std::hash<std::string_view>()(id)};
+    return {-saving, stableHash(id)};
 }
 
 Place firstTurnedAway(const LiveLog& log, const Judge& judge, const Capacity& capacity, Progress& progress) {

@@ -1,5 +1,5 @@
-// bench_window FILE [--launch]: times the real window on a cohort: opening it, the longest stall meanwhile, Cancel, and
-// each slider. With --launch it ends once the first diagram is painted, to be timed from outside.
+// bench_window FILE [START]: times the real window on a cohort: opening it, the longest stall meanwhile, Cancel, and
+// each slider. Given when it was started, in milliseconds since 1970, it times only its launch.
 
 #include "support/window_driver.h"
 
@@ -146,9 +146,11 @@ int main(int argc, char** argv) try {
     const QApplication application(argc, argv);
     const QString path = QFileInfo(QApplication::arguments().value(1)).absoluteFilePath();
     const WindowDriver ui;
-    if (QApplication::arguments().contains("--launch")) {
+    if (argc > 2) {
         ui.load(path.toStdString());
         QApplication::processEvents();
+        print("Launch, until the first diagram is painted",
+              static_cast<double>(QDateTime::currentMSecsSinceEpoch() - QByteArray(argv[2]).toLongLong()));
         return 0;
     }
     timeOpening(ui, path);

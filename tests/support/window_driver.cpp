@@ -35,8 +35,7 @@ QList<Widget*> visibleIn(const QWidget* parent) {
 
 } // namespace
 
-WindowDriver::WindowDriver() {
-    const std::string home = scratchPath("home");
+WindowDriver::WindowDriver(const std::string& home) {
     qputenv("XDG_DATA_HOME", home.c_str());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(home));
     QDir::setCurrent(QString::fromStdString(scratchPath("")));
@@ -45,7 +44,8 @@ WindowDriver::WindowDriver() {
     window_ = std::make_unique<MainWindow>();
     window_->resize(1366, 740);
     window_->show();
-    waitUntil([this] { return QTest::qWaitForWindowActive(window_.get()); }, "the window");
+    window_->offerLostWork();
+    waitUntil([this] { return QTest::qWaitForWindowActive(top()); }, "the window");
 }
 
 WindowDriver::~WindowDriver() {

@@ -10,8 +10,8 @@ namespace calibrant::test {
 /// needs does not appear.
 class WindowDriver {
 public:
-    /// With settings and a data folder of its own.
-    WindowDriver();
+    /// `home` holds its settings and its data folder.
+    explicit WindowDriver(const std::string& home = scratchPath("home"));
     ~WindowDriver();
 
     [[nodiscard]] MainWindow& window() const { return *window_; }

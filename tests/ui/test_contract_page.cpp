@@ -2,6 +2,7 @@
 #include "study/contract_files.h"
 #include "study/files.h"
 #include "support/registry.h"
+#include "support/signing.h"
 #include "support/window_driver.h"
 
 #include <QPushButton>
@@ -55,18 +56,23 @@ private Q_SLOTS:
         ui.find<QTableView>("Versions")->selectRow(0);
         ui.showTab("Changes");
         QTRY_VERIFY(ui.text("effect").contains("200 of 900 cases change action. By the new costs, that saves 2,750."));
-        QCOMPARE(ui.row("Changes", 0), "Costs|treasury|costs › manual-review › if no event|12|45");
+        QCOMPARE(ui.row("Changes", 0), "Costs|treasury|Cost of manual-review if it does not|12|45");
         exportAs(ui, folder + "v2.json");
         QTRY_VERIFY(ui.row("Versions", 2).startsWith("Version 1|✓ Trusted and valid|owner|"));
         VERIFY_CONTAINS(ui.row("Versions", 1), "Version 2");
+        QVERIFY(UntrustedContract::load((folder + "v2.json").toStdString()).contract.terms.costs.value().version !=
+                "lab-1");
+        ui.click("Retire earlier versions");
+        QCOMPARE(ui.row("Versions", 2).section('|', 1, 1), "■ Retired");
+        QCOMPARE(own_trust::load().policies.at("chargeback-review").minVersion, 2);
 
         writeNewKey((folder + "controller").toStdString(), {});
         ui.click("Keys and trust");
         ui.click("Add a signer");
         ui.answerFileDialog((folder + "controller.pub").toStdString());
-        QTRY_VERIFY(ui.row("Trusted signers", 0).startsWith("controller|none"));
+        QTRY_VERIFY(ui.row("Trusted signers", 0).startsWith("controller|△ None"));
         ui.type("Role", "costs");
-        ui.type("Minimum version", "2");
+
         QCOMPARE(ui.inaccessibleControls(), QStringList());
         ui.click("Close");
         ui.showTab("Terms");
@@ -79,11 +85,17 @@ private Q_SLOTS:
         ui.window().open(folder + "v2.json");
         ui.click("Approve");
         VERIFY_CONTAINS(ui.allText(), "manual-review costs 0 if the event happens and 45 if not");
+        QTRY_VERIFY(ui.allText().contains("Cost of manual-review if it does not: 12 → 45"));
         ui.type("Key file", folder + "controller.key");
         ui.click("Sign as approver");
         QTRY_VERIFY(!ui.shows("Sign as approver") && ui.text("contractVerdict") == "✓ Trusted and valid");
         QCOMPARE(verify(readSmallFile((folder + "v1.json").toStdString()), own_trust::load(), now()).rejection(),
                  Reason::Untrusted);
+
+        VERIFY_CONTAINS(ui.text("notice"), "Your approval is saved");
+        ui.click("Save a decision memo");
+        ui.answerFileDialog((folder + "memo.pdf").toStdString());
+        QTRY_VERIFY(QFileInfo(folder + "memo.pdf").size() > 10'000);
 
         ui.showTab("Try a score");
         ui.type("Score to try", "0.4");
@@ -104,6 +116,35 @@ private Q_SLOTS:
         const QString remembered = QString::fromStdString(readSmallFile(settings.fileName().toStdString()) +
                                                           readSmallFile(own_trust::path().toStdString()));
         QVERIFY(!remembered.contains("correct horse") && !remembered.contains("PRIVATE"));
+    }
+
+    void anApprovalByAnotherShowsAndAReplacedContractIsNotSigned() {
+        const WindowDriver ui;
+        const Contract contract = contractOn(evidenceOf(labCohort()));
+        const std::string path = writeScratch(textOf(contract), "v1.json");
+        own_trust::edit([](Trust& trust) {
+            for (const char* name : {"owner", "controller"}) {
+                trust.policies["chargeback-review"].roles[name].signers = {
+                    trust.addSigner(name, keyOf(name).publicKey())};
+            }
+        });
+        ui.window().open(QString::fromStdString(path));
+        QCOMPARE(ui.text("contractVerdict"), "✗ Not trusted");
+        approveContract(path, UntrustedContract::load(path).id, keyOf("controller"));
+        QTRY_COMPARE(ui.text("contractVerdict"), "✓ Trusted and valid");
+
+        const std::string key = scratchPath("third");
+        writeNewKey(key, {});
+        ui.click("Approve");
+        ui.click("Use a key that I have");
+        ui.type("Key file", QString::fromStdString(key + ".key"));
+        Contract other = contract;
+        other.expires = plusDays(other.expires, -1);
+        const std::string theirs = textOf(other);
+        replaceFile(path, theirs);
+        ui.click("Sign as approver");
+        QTRY_VERIFY(ui.text("approveError").contains("no longer holds the contract that was shown"));
+        QCOMPARE(readSmallFile(path), theirs);
     }
 };
 

@@ -48,7 +48,7 @@ private Q_SLOTS:
         const WindowDriver ui;
         openCosts(ui, "Capacity");
         ui.type("Limit", "500");
-        QCOMPARE(ui.text("Cut-off") + ' ' + ui.text("Turned away") + ' ' + ui.text("The limit costs"),
+        QCOMPARE(ui.text("Threshold under the limit") + ' ' + ui.text("Turned away") + ' ' + ui.text("The limit costs"),
                  "0.500 300 4,680");
         // A case at 0.4 saves 0.4 × 80 − 0.6 × 12.
         QCOMPARE(ui.text("One more slot is worth"), "24.80");
@@ -83,8 +83,8 @@ private Q_SLOTS:
         ui.type("Scenario name", "as regulated");
         ui.click("Pin the present");
         ui.click("Cost model");
-        VERIFY_CONTAINS(ui.row("Scenarios", 0), "Current|12|80|0.130|cost-model|5,120|0");
-        VERIFY_CONTAINS(ui.row("Scenarios", 1), "as regulated|12|80|0.500|regulatory|9,800|4,680");
+        VERIFY_CONTAINS(ui.row("Scenarios", 0), "Current|12|80|0.130|the cost model|5,120|0");
+        VERIFY_CONTAINS(ui.row("Scenarios", 1), "as regulated|12|80|0.500|a regulation|9,800|4,680");
         QCOMPARE(ui.find<ChartPlot>("Cost curves")->chart().series.size(), 2);
         ui.find<QTableView>("Scenarios")->selectRow(1);
         ui.click("Make it current");
@@ -111,7 +111,7 @@ private Q_SLOTS:
         ui.find<QTableView>("Costs by group")->selectRow(1);
         ui.type("Cost of action 1 if the event happens", "40");
         ui.type("Cost of action 2 if it does not", "60");
-        QCOMPARE(ui.row("Costs by group", 1), "south|900|60|40|0.600|12,000|✗ Thin bins");
+        QCOMPARE(ui.row("Costs by group", 1), "south|900|60|40|0.600|12,000|✗ Empty or thin bins");
         VERIFY_CONTAINS(ui.text("groupSaving"), "save 10,000");
         for (const QString page : {"Capacity", "If costs are wrong", "How sure we are", "Scenarios", "Contract",
                                    "Compare", "Groups", "Calibration", "Bins", "Overview"}) {

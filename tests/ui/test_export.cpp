@@ -144,7 +144,7 @@ private Q_SLOTS:
                       path);
         const WindowDriver ui;
         ui.window().open(QString::fromStdString(path));
-        QCOMPARE(ui.text("contractVerdict"), "✗ Not trusted");
+        QCOMPARE(ui.text("contractVerdict"), "△ Not trusted yet");
         VERIFY_CONTAINS(ui.allText(), "chargeback-review, version 1");
         QVERIFY(ui.shows("Reliability diagram"));
         QCOMPARE(ui.inaccessibleControls(), QStringList());

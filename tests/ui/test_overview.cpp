@@ -120,7 +120,7 @@ private Q_SLOTS:
         ui.openExample("fraud");
         const Chart& chart = ui.find<ReliabilityPlot>("Reliability diagram")->chart();
         QVERIFY(chart.x.logarithmic && chart.y.logarithmic && chart.lowerY.value().logarithmic);
-        VERIFY_CONTAINS(ui.text("failure"), "odds off by");
+        VERIFY_CONTAINS(ui.text("failure"), "The odds are understated");
         auto* slider = ui.find<QSlider>("Threshold slider");
         slider->setValue(qRound(slider->maximum() * chart.x.shareOf(0.002)));
         QCOMPARE(ui.document().terms().rule.thresholds[0], 0.002);

@@ -13,10 +13,10 @@
 
 namespace calibrant {
 
-void approve(QWidget* parent, const std::string& path, const UntrustedContract& file,
-             const std::function<void()>& onApproved) {
+void approve(QWidget* parent, const ContractFile& file, std::vector<SummaryLine> preface,
+             const std::function<void(const QString& keyPath)>& onApproved) {
     try {
-        requireApprovable(file.contract, now());
+        requireApprovable(file.claims.contract, now());
     } catch (const Refusal& refusal) {
         tell(parent, "This contract cannot be approved", refusal.what());
         return;
@@ -24,26 +24,32 @@ void approve(QWidget* parent, const std::string& path, const UntrustedContract& 
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle("Approve the contract");
     auto* summary = new SummaryView("What will be signed");
-    std::vector<SummaryLine> lines = summarize(file.contract);
-    lines.push_back({"Contract id", file.id});
+    std::vector<SummaryLine> lines = std::move(preface);
+    std::ranges::copy(summarize(file.claims.contract), std::back_inserter(lines));
+    lines.push_back({"Contract id", file.claims.id});
     summary->display(std::move(lines));
     auto* keys = new KeyForm;
     auto* job = new Job(dialog);
     QLabel* error = paragraph({}, Tone::Bad);
     error->setObjectName("approveError");
     const auto fail = [error](const QString& message) { error->setText("✗ " + message); };
-    const auto sign = [=, id = file.id](const PrivateKey& key) {
+    const auto sign = [=](const PrivateKey& key) {
         try {
-            approveContract(path, id, key);
+            approveContract(file.path, file.claims.id, key);
+        } catch (const std::runtime_error& refusal) {
+            fail(refusal.what());
+            return;
+        }
+        dialog->accept();
+        try {
             // Known by name from now on. Which role it signs for is for the trust file's keeper to say.
             own_trust::edit([&](Trust& trust) {
                 trust.addSigner(QFileInfo(keys->keyPath()).baseName().toStdString(), key.publicKey());
             });
-            dialog->accept();
-        } catch (const std::runtime_error& refusal) {
-            fail(refusal.what());
+        } catch (const InputError& fault) {
+            tell(parent, "The contract is approved, but your key is not in your trust file", fault.what());
         }
-        onApproved();
+        onApproved(keys->keyPath());
     };
     QPushButton* signButton = button("Sign as approver", [=] { keys->obtain(*job, sign, fail); }, ButtonKind::Primary);
     QObject::connect(job, &Job::runningChanged, signButton, &QWidget::setDisabled);

@@ -1,15 +1,19 @@
 #pragma once
 
+#include "contract/summary.h"
+#include "study/contract_files.h"
 #include "study/export.h"
 
+#include <QString>
 #include <functional>
 
 class QWidget;
 
 namespace calibrant {
 
-/// Shows what a contract commits its signers to and adds the user's signature. Calls `onApproved` once it is written.
-void approve(QWidget* parent, const std::string& path, const UntrustedContract& file,
-             const std::function<void()>& onApproved);
+/// Shows what a contract commits its signers to, after `preface`, and adds the user's signature. Once that is written,
+/// `onApproved` gets the path of their key.
+void approve(QWidget* parent, const ContractFile& file, std::vector<SummaryLine> preface,
+             const std::function<void(const QString& keyPath)>& onApproved);
 
 } // namespace calibrant

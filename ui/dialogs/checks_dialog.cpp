@@ -12,13 +12,14 @@
 namespace calibrant {
 namespace {
 
-const char* inputOf(Gate gate) {
+const char* inputOf(Gate gate, const Analysis& analysis) {
     switch (gate) {
-    case Gate::Unique: return "an id column";
-    case Gate::Window: return "dates";
+    case Gate::Unique: return "needs an id column";
+    case Gate::Window: return analysis.report.checks.dates ? "needs the dates evaluated" : "needs a date column";
     case Gate::Mature:
-    case Gate::Fresh: return "dates, horizon";
-    default: return "a calibrator";
+    case Gate::Fresh: return "asked when you export";
+    case Gate::HeldOut: return "no calibrator is used";
+    default: return "needs a calibrator";
     }
 }
 
@@ -42,7 +43,7 @@ private:
             if (std::ranges::count(qualification.failures, gate, &Failure::gate) > 0) {
                 result = {"✗ Failed", Tone::Bad, true};
             } else if (qualification.isUnchecked(gate)) {
-                result = {QString("Unchecked: needs ") + inputOf(gate), Tone::Muted};
+                result = {QString("Unchecked: ") + inputOf(gate, analysis()), Tone::Muted};
             }
             rows.push_back({check, result});
         }
@@ -69,12 +70,16 @@ void showChecks(QWidget* parent, StudyDocument& document) {
                      [notice](const QString& message) { notice->display(Tone::Bad, message); });
     QObject::connect(&document, &StudyDocument::changed, notice, &QWidget::hide);
     QObject::connect(&document, &StudyDocument::placeRequested, dialog, &QDialog::accept);
-    QWidget* body = scrolling(column({new FailureList(document, FailureList::Detail::Full),
-                                      row({Grow{new GateTable(document), 2}, Grow{limits}}, 24), Stretch{}},
-                                     14));
+    const bool fails = !document.analysis().qualification.qualified();
+    QWidget* failures =
+        scrolling(column({heading("To mend"), new FailureList(document, FailureList::Detail::Full), Stretch{}}));
+    QHBoxLayout* body = row({Grow{scrolling(column({new GateTable(document), limits}, 10)), 6}, Grow{failures, 5}}, 24);
     dialog->setLayout(padded(
         column({Grow{body}, notice, row({Stretch{}, button("Close", [dialog] { dialog->accept(); })})}), 18, 14));
-    dialog->resize(880, 380 + 70 * std::min(3, static_cast<int>(document.analysis().qualification.failures.size())));
+    failures->setVisible(fails);
+    QObject::connect(&document, &StudyDocument::changed, failures,
+                     [&document, failures] { failures->setVisible(!document.analysis().qualification.qualified()); });
+    dialog->resize(fails ? 1120 : 640, 640);
     present(dialog);
 }
 

@@ -11,6 +11,7 @@
 #include "panels/term_fields.h"
 #include "panels/threshold_panel.h"
 #include "panels/widgets.h"
+#include "study/diff.h"
 
 #include <QCheckBox>
 #include <QFileInfo>
@@ -88,16 +89,16 @@ QWidget* ExportDialog::scopePage() {
     const auto forget = [this] {
         options_.previous.reset();
         previous_->setText("None. This will be version 1.");
+        restart_->hide();
     };
+    restart_ = link("Start at version 1", forget);
     forget();
     QPushButton* choose = button("Choose…", [this] {
-        chooseFile(this, "The contract that this one follows", "Contracts (*.json)", preferences::lastFolder(),
+        chooseFile(this, "The contract that this one replaces", "Contracts (*.json)", preferences::lastFolder(),
                    [this](const QString& path) { choosePrevious(path); });
     });
     choose->setAccessibleName("Choose the earlier version");
-    return scrolling(column(
-        {scope_, 6, row({heading("Earlier version"), Grow{previous_}, link("Start at version 1", forget), choose}, 12),
-         Stretch{}}));
+    return scrolling(column({scope_, 6, row({heading("Replaces"), Grow{previous_}, restart_, choose}, 12), Stretch{}}));
 }
 
 QWidget* ExportDialog::ownersPage() {
@@ -107,6 +108,7 @@ QWidget* ExportDialog::ownersPage() {
         attestations_.push_back(new QCheckBox(qs(attestation.label)));
         attestations_.back()->setToolTip(asTooltip("Attestation: " + qs(attestation.key)));
         attestations_.back()->setChecked(document_.terms().attest.contains(attestation.key));
+        connect(attestations_.back(), &QCheckBox::clicked, this, [this] { fail({}); });
         layout->addWidget(attestations_.back());
     }
     layout->addStretch();
@@ -177,7 +179,7 @@ void ExportDialog::goTo(Step step) {
         output_->clear();
         review();
     }
-    focusFirstIn(pages_->currentWidget());
+    step == Step::Key ? keyForm_->setFocus() : focusFirstIn(pages_->currentWidget());
 }
 
 void ExportDialog::fail(const QString& message) {
@@ -250,10 +252,14 @@ void ExportDialog::choosePrevious(const QString& path) {
     try {
         const UntrustedContract earlier = UntrustedContract::load(path.toStdString());
         options_.previous = earlier;
-        previous_->setText(QString("Follows version %1, in ").arg(earlier.contract.version) +
-                           QFileInfo(path).fileName());
+        previous_->setText(QString("Version %1, in ").arg(earlier.contract.version) + QFileInfo(path).fileName());
         Terms suggested = suggestedTerms(document_.study(), earlier.contract.terms);
         suggested.policy = earlier.contract.terms.policy;
+        if (needsNewCostVersion(earlier.contract.terms, suggested)) {
+            suggested.costs.value().version =
+                toText(dayOf(now())) + "-v" + std::to_string(earlier.contract.version + 1);
+        }
+        restart_->show();
         scope_->display(suggested);
         owners_->display(suggested);
         fail({});
@@ -270,7 +276,10 @@ void ExportDialog::review() {
         const Draft draft = draftContract(*document_.evidence(), document_.terms(), options_, now());
         std::vector<SummaryLine> lines = summarize(draft.contract);
         for (const std::string& notice : draft.notices) {
-            lines.insert(lines.begin() + 4, {"Note", notice});
+            lines.insert(lines.begin() + 4, {"Take note", notice});
+        }
+        if (const auto& previous = options_.previous) {
+            lines.insert(lines.begin() + 1, {"What changes", describeChanges(previous->contract, draft.contract)});
         }
         lines.push_back(
             {"Signed with", keyForm_->keyPath().toStdString() + (key_ ? ", " + key_->publicKey().fingerprint() : "")});

@@ -61,6 +61,7 @@ private:
     QStackedLayout* pages_;
     TermFields* scope_;
     QLabel* previous_;
+    QPushButton* restart_ = nullptr;
     TermFields* owners_;
     std::vector<QCheckBox*> attestations_;
     KeyForm* keyForm_;

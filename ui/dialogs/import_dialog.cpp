@@ -82,9 +82,9 @@ ImportDialog::ImportDialog(QWidget* parent, CohortSource source, OnRead onRead)
                              source_.reading.encoding = index == 0 ? "" : encoding_->currentText().toStdString();
                              loadPreview();
                          })),
-      table_(new TextTable("Preview of the rows")), roles_(new RolesForm), filters_(new FilterList),
-      verdict_(paragraph()), badRows_(new SummaryView("Bad rows")), skip_(new QCheckBox),
-      open_(button("Open cohort", [this] { accept(); }, ButtonKind::Primary)) {
+      encodingField_(widgetOf(row({label("Encoding"), encoding_}))), table_(new TextTable("Preview of the rows")),
+      roles_(new RolesForm), filters_(new FilterList), verdict_(paragraph()), badRows_(new SummaryView("Bad rows")),
+      skip_(new QCheckBox), open_(button("Open cohort", [this] { accept(); }, ButtonKind::Primary)) {
     setWindowTitle("Columns and filters");
     verdict_->setObjectName("importVerdict");
     table_->setProperty("framed", true);
@@ -114,13 +114,12 @@ ImportDialog::ImportDialog(QWidget* parent, CohortSource source, OnRead onRead)
         card(column({heading("What the file holds"), verdict_, new ProgressStrip(job_), Grow{badRows_}, skip_}));
     QWidget* choices = scrolling(column({roles_, filters_, Stretch{}}, 8));
     choices->setMinimumHeight(275);
-    setLayout(padded(
-        column(
-            {row({heading("Which column is which?", 1.15), Grow{name}, sheetField_, label("Encoding"), encoding_}, 10),
-             Grow{table_}, row({Grow{choices, 3}, Grow{findings, 2}}, 14),
-             row({Stretch{}, button("Cancel", [this] { reject(); }), open_})},
-            10),
-        16, 14));
+    setLayout(
+        padded(column({row({heading("Which column is which?", 1.15), Grow{name}, sheetField_, encodingField_}, 10),
+                       Grow{table_}, row({Grow{choices, 3}, Grow{findings, 2}}, 14),
+                       row({Stretch{}, button("Cancel", [this] { reject(); }), open_})},
+                      10),
+               16, 14));
     sheetField_->hide();
     resize(1040, 640);
     loadPreview();
@@ -159,7 +158,8 @@ void ImportDialog::showPreview(Preview preview) {
     roles_->setEnabled(true);
     filters_->setEnabled(true);
     roles_->display(preview_.columns, source_.reading);
-    focusFirstIn(roles_);
+    roles_->focusWhatIsMissing();
+    encodingField_->setVisible(preview_.sheets.empty());
     filters_->display(preview_.columns, source_.reading.where);
     choicesEdited();
     pause_.stop();

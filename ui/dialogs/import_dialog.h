@@ -48,6 +48,7 @@ private:
     QComboBox* sheet_;
     QWidget* sheetField_;
     QComboBox* encoding_;
+    QWidget* encodingField_;
     TextTable* table_;
     RolesForm* roles_;
     FilterList* filters_;

@@ -33,18 +33,21 @@ Secret takeSecret(QLineEdit* box) {
 
 KeyForm::KeyForm(bool preferNew)
     : existing_(new QRadioButton("Use a key that I have")), fresh_(new QRadioButton("Make a new key")),
+      nameCaption_(label("Your name")), name_(textBox("Your name", "Others will see your signature under it")),
       path_(textBox("Key file", "e.g. owner.key")), passphrase_(textBox("Passphrase")),
       againCaption_(label("Passphrase again")), again_(textBox("Passphrase again")),
       advice_(paragraph({}, Tone::Muted)) {
     passphrase_->setEchoMode(QLineEdit::Password);
     again_->setEchoMode(QLineEdit::Password);
     auto* form = new QFormLayout;
+    form->addRow(nameCaption_, name_);
     form->addRow(label("Key file"), row({Grow{path_}, button("Browse…", [this] { browse(); })}));
     form->addRow(label("Passphrase"), passphrase_);
     form->addRow(againCaption_, again_);
     setLayout(column({row({existing_, fresh_, Stretch{}}, 20), form, advice_}, 8));
     (!preferNew && QFileInfo::exists(preferences::lastKeyPath()) ? existing_ : fresh_)->setChecked(true);
     connect(fresh_, &QRadioButton::toggled, this, &KeyForm::refresh);
+    connect(name_, &QLineEdit::textChanged, this, &KeyForm::refresh);
     refresh();
 }
 
@@ -55,8 +58,14 @@ QString KeyForm::keyPath() const {
 
 void KeyForm::refresh() {
     const bool isNew = fresh_->isChecked();
-    path_->setText(isNew ? unusedPath(keyFolder(), qEnvironmentVariable("USER", "owner"), ".key")
+    // A signer is known by the name of their key's file.
+    const QString name = name_->text().trimmed().remove('.');
+    path_->setText(isNew ? (name.isEmpty() ? QString() : unusedPath(keyFolder(), name, ".key"))
                          : preferences::lastKeyPath());
+    path_->setPlaceholderText(isNew ? "Follows from your name" : "e.g. owner.key");
+    setFocusProxy(isNew ? name_ : passphrase_);
+    nameCaption_->setVisible(isNew);
+    name_->setVisible(isNew);
     againCaption_->setVisible(isNew);
     again_->setVisible(isNew);
     advice_->setText(isNew ? "The key stays on this computer, locked by the passphrase, which cannot be recovered. "
@@ -68,7 +77,8 @@ void KeyForm::browse() {
     const auto use = [this](const QString& path) { path_->setText(path); };
     if (fresh_->isChecked()) {
         QDir().mkpath(keyFolder());
-        chooseNewFile(this, "Where to keep the new key", keyPath(), Existing::CallerRefuses, use);
+        chooseNewFile(this, "Where to keep the new key", path_->text().isEmpty() ? keyFolder() + "/my.key" : keyPath(),
+                      Existing::CallerRefuses, use);
     } else {
         chooseFile(this, "Choose your key", "Private keys (*.key *.pem)",
                    path_->text().isEmpty() ? keyFolder() : keyPath(), use);
@@ -78,7 +88,7 @@ void KeyForm::browse() {
 void KeyForm::obtain(Job& job, const std::function<void(const PrivateKey&)>& onReady, const Job::Failed& failed) {
     const bool isNew = fresh_->isChecked();
     if (path_->text().trimmed().isEmpty()) {
-        failed("Choose the key's file.");
+        failed(isNew ? "Give your name, which the key's file will have too." : "Choose the key's file.");
         return;
     }
     if (isNew && (passphrase_->text().isEmpty() || passphrase_->text() != again_->text())) {

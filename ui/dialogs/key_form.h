@@ -26,6 +26,8 @@ private:
 
     QRadioButton* existing_;
     QRadioButton* fresh_;
+    QLabel* nameCaption_;
+    QLineEdit* name_;
     QLineEdit* path_;
     QLineEdit* passphrase_;
     QLabel* againCaption_;

@@ -14,6 +14,7 @@
 #include "policy/report_json.h"
 #include "study/contract_files.h"
 #include "study/cost_questions.h"
+#include "study/diff.h"
 #include "study/files.h"
 
 #include <QApplication>
@@ -28,12 +29,14 @@ using format::amount;
 using Rows = std::vector<std::vector<std::string>>;
 
 struct Facts {
+    /// Null for a contract whose cohort is not open. What takes the rows is then left out.
     EvidencePtr evidence;
     Analysis analysis;
-    SamplingNoise noise;
-    std::optional<Sensitivity> sensitivity;
     /// A contract of exactly these terms and this evidence.
     std::optional<ContractFile> signedAs;
+    std::optional<SamplingNoise> noise = {};
+    std::optional<Sensitivity> sensitivity = {};
+    std::string changes = {};
 };
 
 /// All text goes in through escaped().
@@ -118,8 +121,13 @@ private:
                   describeSource(terms_.rule.source) +
                   (terms_.rule.reason.empty() ? ". " : " (" + terms_.rule.reason + "). ") +
                   describeOrigin(facts_.analysis) +
-                  (verdict.qualified() ? " The evidence qualifies: no check fails."
-                                       : " The evidence does NOT qualify, so this cannot be signed; see the checks."));
+                  (verdict.qualified()
+                       ? " The evidence qualifies: no check fails" +
+                             std::string(verdict.unchecked.empty() ? "." : ", though some had nothing to go on.")
+                       : " The evidence does NOT qualify, so this cannot be signed; see the checks."));
+        if (!facts_.changes.empty()) {
+            paragraph("Changed since the version before: " + facts_.changes);
+        }
         title("Can the probabilities be trusted?");
         paragraph("Each point compares what the model predicted with what happened; on the diagonal they agree. The "
                   "bars show how many cases each point rests on.");
@@ -144,15 +152,21 @@ private:
         add("held", costs_.holdPrice(), report_.held, bill.held);
         rows.push_back({"Total", "", "", amount(report_.all.rows), amount(report_.all.events), amount(bill.total())});
         table(rows, true);
-        paragraph("Another cohort of this size would cost " + format::interval(facts_.noise.totalCost, amount) +
-                  ", 19 times in 20. " + join(describe(facts_.noise, facts_.analysis), " "));
+        if (!costs_.hold) {
+            paragraph("No price was set for a held case, so it counts as the dearest action would.");
+        }
+        if (const auto& noise = facts_.noise) {
+            paragraph("Another cohort of this size would cost " + format::interval(noise->totalCost, amount) +
+                      ", 19 times in 20. " + join(describe(*noise, facts_.analysis), " "));
+        }
     }
 
     void sensitivity() {
         title("What if the costs are wrong?", true);
         if (!facts_.sensitivity) {
-            paragraph("This is worked out only for a table of two actions for all groups. Below, the policy takes "
-                      "whichever action's line is lowest.");
+            paragraph(std::string(facts_.evidence ? "This is worked out only for a table of two actions for all groups."
+                                                  : "This is worked out only where the contract's study is open.") +
+                      " Below, the policy takes whichever action's line is lowest.");
             pictures(image(charts::expectedCosts(costs_, logFloor_)));
             return;
         }
@@ -173,14 +187,19 @@ private:
         for (std::size_t i = 0; i < kGateTitles.size(); ++i) {
             if (const auto gate = static_cast<Gate>(i);
                 std::ranges::count(verdict.failures, gate, &Failure::gate) == 0) {
-                (verdict.isUnchecked(gate) ? unchecked : passed).push_back(std::string(kGateTitles.at(i)) + '.');
+                const std::string claim(kGateTitles.at(i));
+                if (!verdict.isUnchecked(gate)) {
+                    passed.push_back(claim + '.');
+                } else if (gate != Gate::HeldOut) {
+                    unchecked.push_back("Whether " + asciiLower(claim) + '.');
+                }
             }
         }
         std::ranges::transform(verdict.failures, std::back_inserter(rows), [](const Failure& failure) {
             return std::vector<std::string>{"FAILED", failure.message()};
         });
         rows.insert(rows.end(), {{"Passed", join(passed, " ")},
-                                 {"Not checked", unchecked.empty() ? "None." : join(unchecked, " ")}});
+                                 {"Could not check", unchecked.empty() ? "None." : join(unchecked, " ")}});
         table(rows, false);
     }
 
@@ -201,8 +220,9 @@ private:
         } else {
             rows.push_back({"Signers", "None yet."});
         }
-        rows.insert(rows.end(), {{"Evidence id", facts_.evidence->id},
-                                 {"Report id", reportId(facts_.evidence->id, terms_, report_)}});
+        const std::string& evidenceId =
+            facts_.signedAs ? facts_.signedAs->claims.contract.evidenceId : facts_.evidence->id;
+        rows.insert(rows.end(), {{"Evidence id", evidenceId}, {"Report id", reportId(evidenceId, terms_, report_)}});
         table(rows, false);
     }
 
@@ -216,15 +236,31 @@ private:
     int pictures_ = 0;
 };
 
-Facts factsOf(const EvidencePtr& evidence, const Analysis& analysis, const std::vector<std::string>& recent,
-              Progress& progress) {
-    Facts facts{evidence, analysis, noiseOf(*evidence, analysis, progress), sensitivityOf(*evidence, analysis),
-                std::nullopt};
-    const std::string id = reportId(evidence->id, analysis.terms, analysis.report);
-    for (const ContractFile& file : findContracts(recent, progress)) {
-        const Contract& contract = file.claims.contract;
-        if (!facts.signedAs && reportId(contract.evidenceId, contract.terms, contract.report) == id) {
-            facts.signedAs = file;
+Facts factsOfContract(const ContractFile& file, const EvidencePtr& open) {
+    const Contract& contract = file.claims.contract;
+    const bool isItsEvidence =
+        open && open->id == contract.evidenceId && open->checks.calibratorId == contract.report.checks.calibratorId;
+    return {isItsEvidence ? open : nullptr,
+            {contract.terms, contract.report, qualify(contract.report, contract.terms, contract.notBefore)},
+            file};
+}
+
+Facts completed(Facts facts, const std::vector<std::string>& recent, Progress& progress) {
+    const std::vector<ContractFile> known = findContracts(recent, progress);
+    if (const EvidencePtr& evidence = facts.evidence) {
+        facts.noise = noiseOf(*evidence, facts.analysis, progress);
+        facts.sensitivity = sensitivityOf(*evidence, facts.analysis);
+        const std::string id = reportId(evidence->id, facts.analysis.terms, facts.analysis.report);
+        for (const ContractFile& file : known) {
+            const Contract& contract = file.claims.contract;
+            if (!facts.signedAs && reportId(contract.evidenceId, contract.terms, contract.report) == id) {
+                facts.signedAs = file;
+            }
+        }
+    }
+    for (const ContractFile& file : known) {
+        if (facts.signedAs && file.claims.id == facts.signedAs->claims.contract.supersedes) {
+            facts.changes = describeChanges(file.claims.contract, facts.signedAs->claims.contract);
         }
     }
     return facts;
@@ -232,31 +268,33 @@ Facts factsOf(const EvidencePtr& evidence, const Analysis& analysis, const std::
 
 } // namespace
 
-void saveMemo(QWidget* parent, StudyDocument& document) {
-    if (!document.analysis().terms.costs) {
-        tell(parent, "A memo needs costs", "Set what a needless action and a missed event cost, in the sidebar.");
+void saveMemo(QWidget* parent, StudyDocument& document, const std::optional<ContractFile>& contract) {
+    const Facts subject = contract ? factsOfContract(*contract, document.evidence())
+                                   : Facts{document.evidence(), document.analysis(), {}};
+    const Terms& terms = subject.analysis.terms;
+    if (!terms.costs) {
+        tell(parent, "A memo needs costs", "Set what a false positive and a false negative cost, in the sidebar.");
         return;
     }
+    const double floor = contract ? logarithmicFloor(subject.analysis.report, terms)
+                                  : (document.isLogarithmic() ? logarithmicFloor(document) : 0);
     const auto fail = [parent](const QString& message) { tell(parent, "The memo was not saved", message); };
-    const QString suggestion =
-        unusedPath(preferences::lastFolder(),
-                   document.terms().policy.empty() ? "decision" : qs(document.terms().policy), "-memo.pdf");
-    chooseNewFile(
-        parent, "Save the decision memo", suggestion, Existing::AskToReplace, [&document, fail](const QString& path) {
-            const auto write = [&document, fail, path,
-                                floor = document.isLogarithmic() ? logarithmicFloor(document) : 0](const Facts& facts) {
-                try {
-                    replaceFile(path.toStdString(), Memo(facts, floor).pdf().toStdString());
-                    Q_EMIT document.finished("The memo is saved as " + path + '.');
-                } catch (const InputError& error) {
-                    fail(error.what());
-                }
-            };
-            document.loading().start(
-                [evidence = document.evidence(), analysis = document.analysis(), recent = preferences::recentPaths()](
-                    Progress& progress) { return factsOf(evidence, analysis, recent, progress); },
-                write, fail);
-        });
+    const QString stem = (terms.policy.empty() ? "decision" : qs(terms.policy)) +
+                         (contract ? QString("-v%1").arg(contract->claims.contract.version) : "");
+    chooseNewFile(parent, "Save the decision memo", unusedPath(preferences::lastFolder(), stem, "-memo.pdf"),
+                  Existing::AskToReplace, [=, &document](const QString& path) {
+                      const auto write = [=, &document](const Facts& facts) {
+                          try {
+                              replaceFile(path.toStdString(), Memo(facts, floor).pdf().toStdString());
+                              Q_EMIT document.finished("The memo is saved as " + path + '.');
+                          } catch (const InputError& error) {
+                              fail(error.what());
+                          }
+                      };
+                      document.loading().start([subject, recent = preferences::recentPaths()](
+                                                   Progress& progress) { return completed(subject, recent, progress); },
+                                               write, fail);
+                  });
 }
 
 } // namespace calibrant

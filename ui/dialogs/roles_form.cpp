@@ -136,7 +136,7 @@ void RolesForm::refreshIds() {
         setTabOrder(ids_.size() == 1 ? roles_[5].first : ids_[ids_.size() - 2], ids_.back());
     }
     for (std::size_t i = 0; i < ids_.size(); ++i) {
-        fillWithColumns(ids_[i], i == 0 ? "None" : "and…", i < names.size() ? names[i] : "");
+        fillWithColumns(ids_[i], i == 0 ? "None" : "Add a part…", i < names.size() ? names[i] : "");
         ids_[i]->setVisible(i <= names.size());
         ids_[i]->setEnabled(reading_.count.empty());
     }
@@ -162,6 +162,11 @@ void RolesForm::display(const std::vector<std::string>& columns, const Reading& 
     columns_ = columns;
     reading_ = reading;
     refresh();
+}
+
+void RolesForm::focusWhatIsMissing() {
+    const bool lacksOnlyOutcome = !reading_.score.empty() && reading_.label.empty() && reading_.count.empty();
+    roles_[lacksOnlyOutcome ? 1 : 0].first->setFocus();
 }
 
 void RolesForm::displayLabels(const Cohort& cohort) {

@@ -21,6 +21,7 @@ public:
     void display(const std::vector<std::string>& columns, const Reading& reading);
     /// Offers the label's values, and shows which of them is the event where that is settled.
     void displayLabels(const Cohort& cohort);
+    void focusWhatIsMissing();
     [[nodiscard]] const Reading& reading() const { return reading_; }
 
 Q_SIGNALS:

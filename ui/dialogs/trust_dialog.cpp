@@ -56,10 +56,10 @@ void toggle(std::set<std::string>& set, const std::string& entry) {
 
 } // namespace
 
-TrustDialog::TrustDialog(QWidget* parent, std::string policy, std::string contractId)
-    : QDialog(parent), policy_(std::move(policy)), contractId_(std::move(contractId)),
+TrustDialog::TrustDialog(QWidget* parent, std::string policy, std::string contractId, std::int64_t version)
+    : QDialog(parent), policy_(std::move(policy)), contractId_(std::move(contractId)), version_(version),
       file_(new ElidedLabel(Tone::Muted)), signers_(new TextTable("Trusted signers")),
-      role_(textBox("Role", "none; e.g. costs")), count_(new NumberBox("Signatures needed", 3)),
+      role_(textBox("Role", "What they answer for, e.g. costs")), count_(new NumberBox("Signatures needed", 3)),
       revokeKey_(button({},
                         [this] {
                             edit([this](Trust& trust) {
@@ -87,8 +87,8 @@ TrustDialog::TrustDialog(QWidget* parent, std::string policy, std::string contra
     for (NumberBox* box : {count_, minVersion_}) {
         connect(box, &NumberBox::refused, error_, &QLabel::setText);
     }
-    selection_ = widgetOf(
-        row({label("The selected signer's role"), Grow{role_}, label("Signatures needed in it"), count_, revokeKey_}));
+    selection_ =
+        widgetOf(row({label("Role"), Grow{role_}, label("How many of that role must sign"), count_, revokeKey_}));
     setLayout(padded(
         column(
             {heading(policy_.empty() ? "Whose signatures count" : "Whose signatures count for " + qs(inQuotes(policy_)),
@@ -99,7 +99,7 @@ TrustDialog::TrustDialog(QWidget* parent, std::string policy, std::string contra
              row({button("Add a signer…", [this] { addSigner(); }), button("Make a key…", [this] { makeKey(); }),
                   Stretch{}}),
              Grow{signers_}, selection_,
-             row({label("Refuse versions before"), minVersion_, 12, revokeContract_, Stretch{}}), error_,
+             row({label("Retire versions before"), minVersion_, 12, revokeContract_, Stretch{}}), error_,
              row({Grow{file_}, link("Use another trust file…", [this] { chooseFile(); }), 12,
                   button("Close", [this] { accept(); })})},
             10),
@@ -192,13 +192,12 @@ void TrustDialog::refresh() {
     TableRows rows;
     for (const auto& [name, key] : trust_.signers) {
         const auto role = roleOf(trust_, policy_, name);
-        rows.push_back(
-            {name,
-             role ? Cell(role->first + " (" + std::to_string(role->second.count) + " of " +
-                         std::to_string(role->second.signers.size()) + ")")
-                  : Cell("none", Tone::Muted),
-             trust_.revokedKeys.contains(key.fingerprint()) ? Cell("✗ Revoked", Tone::Bad) : Cell("✓ Good", Tone::Good),
-             key.fingerprint()});
+        rows.push_back({name,
+                        role ? Cell(role->first + " (" + std::to_string(role->second.count) + " of " +
+                                    std::to_string(role->second.signers.size()) + ")")
+                             : Cell("△ None, so it does not count", Tone::Warning),
+                        trust_.revokedKeys.contains(key.fingerprint()) ? Cell("✗ Revoked", Tone::Bad) : Cell("In use"),
+                        key.fingerprint()});
     }
     signers_->display({{"Signer", false}, {"Role", false}, {"Key", false}, {"Fingerprint", false, {}, true}},
                       std::move(rows));
@@ -216,8 +215,9 @@ void TrustDialog::refresh() {
     minVersion_->display(trust_.policies.contains(policy_) ? static_cast<double>(trust_.policies.at(policy_).minVersion)
                                                            : kUndefined);
     revokeContract_->setVisible(!contractId_.empty());
-    revokeContract_->setText(trust_.revokedContracts.contains(contractId_) ? "Restore the contract on show"
-                                                                           : "Revoke the contract on show");
+    revokeContract_->setText(
+        QString(trust_.revokedContracts.contains(contractId_) ? "Restore version %1" : "Revoke version %1")
+            .arg(version_));
     file_->setText("Saved in " + own_trust::path());
 }
 

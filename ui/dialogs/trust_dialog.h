@@ -18,7 +18,7 @@ class TextTable;
 class TrustDialog : public QDialog {
 public:
     /// `contractId` is the contract on show, which can be revoked here. It may be empty.
-    TrustDialog(QWidget* parent, std::string policy, std::string contractId);
+    TrustDialog(QWidget* parent, std::string policy, std::string contractId, std::int64_t version);
 
 private:
     void edit(const std::function<void(Trust&)>& change);
@@ -31,6 +31,7 @@ private:
 
     std::string policy_;
     std::string contractId_;
+    std::int64_t version_;
     Trust trust_;
     QLabel* file_;
     TextTable* signers_;

@@ -22,7 +22,7 @@ QString Breakdowns::titleOf(const QString& name) {
 QStringList Breakdowns::names() const {
     const Cohort& cohort = *document_.evidence()->cohort;
     const Reading& reading = cohort.source.reading;
-    QStringList names = reading.time.empty() ? QStringList() : QStringList{kMonth, "week"};
+    QStringList names = reading.time.empty() ? QStringList() : QStringList{"year", kMonth, "week"};
     for (const std::string& column : cohort.columns) {
         if (!column.empty() && column != reading.score && column != reading.label &&
             std::ranges::count(reading.id, column) == 0 && !(cohort.reduction && isReducedColumn(column))) {
@@ -58,6 +58,11 @@ void Breakdowns::choose(const QString& name) {
         measure(name);
     }
     Q_EMIT changed();
+}
+
+void Breakdowns::pointOut(const QString& name, const std::string& group) {
+    pointedOut_ = group;
+    choose(name);
 }
 
 void Breakdowns::measureUsualOnes() {

@@ -20,6 +20,10 @@ public:
     /// The one that the Groups page shows. Empty if there is none yet.
     [[nodiscard]] const QString& chosen() const { return chosen_; }
     void choose(const QString& name);
+    /// Chooses it, for the sake of one of its groups.
+    void pointOut(const QString& name, const std::string& group);
+    /// That group, once.
+    std::optional<std::string> takePointedOut() { return std::exchange(pointedOut_, std::nullopt); }
     /// By month, where there are dates, unless other work is under way.
     void measureUsualOnes();
 
@@ -40,6 +44,7 @@ private:
     std::map<QString, GroupsPtr> measured_;
     bool hasTriedMonths_ = false;
     QString chosen_;
+    std::optional<std::string> pointedOut_;
     QString fault_;
     Job job_;
 };

@@ -56,14 +56,28 @@ void toggleHold(StudyDocument& document, std::size_t bin) {
                   [&](Terms& terms) { terms = withBinsHeld(terms, resolved, {bin}, hold); });
 }
 
-double logarithmicFloor(const StudyDocument& document) {
-    const Tally& tally = document.evidence()->whole.tally;
-    const double zeros = tally.sum({0, tally.firstAbove(0)}).rows;
-    double lowest = std::min(1e-3, tally.scoreOfRow(zeros + 0.01 * (tally.total().rows - zeros)));
-    for (const double threshold : document.analysis().terms.rule.thresholds) {
+namespace {
+
+double floorUnder(double lowScore, const Terms& resolved) {
+    double lowest = std::min(1e-3, lowScore);
+    for (const double threshold : resolved.rule.thresholds) {
         lowest = threshold > 0 ? std::min(lowest, threshold) : lowest;
     }
     return std::pow(10, std::floor(std::log10(std::max(lowest, 1e-9)) + 1e-9));
+}
+
+} // namespace
+
+double logarithmicFloor(const StudyDocument& document) {
+    const Tally& tally = document.evidence()->whole.tally;
+    const double zeros = tally.sum({0, tally.firstAbove(0)}).rows;
+    return floorUnder(tally.scoreOfRow(zeros + 0.01 * (tally.total().rows - zeros)), document.analysis().terms);
+}
+
+double logarithmicFloor(const Report& report, const Terms& resolved) {
+    const auto first = std::ranges::find_if(report.bins, [](const Bin& bin) { return bin.sums.meanScore() > 0; });
+    return isRareEvent(report.all) && first != report.bins.end() ? floorUnder(first->sums.meanScore() / 2, resolved)
+                                                                 : 0;
 }
 
 } // namespace calibrant

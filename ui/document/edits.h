@@ -19,5 +19,7 @@ void toggleHold(StudyDocument& document, std::size_t bin);
 
 /// The lowest probability that logarithmic scales show: under nearly all scores and under the thresholds.
 double logarithmicFloor(const StudyDocument& document);
+/// The same where only a contract's bins are known, and 0 unless the event is rare.
+double logarithmicFloor(const Report& report, const Terms& resolved);
 
 } // namespace calibrant

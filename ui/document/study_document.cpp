@@ -1,13 +1,34 @@
 #include "document/study_document.h"
 
+#include "base/format.h"
 #include "document/breakdowns.h"
+#include "document/qt_text.h"
 #include "evidence/read_cohort.h"
 #include "study/files.h"
 #include "study/recalibration.h"
 
+#include <QFile>
 #include <QUndoStack>
 
 namespace calibrant {
+
+namespace {
+
+QString sideEffectsOfCalibrator(const Evidence& evidence, const Terms& before, const Terms& after) {
+    QStringList effects;
+    if (const auto& calibrator = evidence.calibrator; calibrator && calibrator->fitShare > 0) {
+        effects << qs("The calibrator was fitted on " + format::counted(calibrator->fitRows, "row") +
+                      ". Every count and total is now of the other " + format::amount(evidence.cohort->rows) +
+                      ", so compare the cost per case.");
+    }
+    if (before.bins != after.bins || before.heldBins != after.heldBins) {
+        effects
+            << "Your edges and holds were set on the old probabilities, so they start afresh. Undo brings them back.";
+    }
+    return effects.join(' ');
+}
+
+} // namespace
 
 class StudyDocument::Edit final : public QUndoCommand {
 public:
@@ -44,6 +65,14 @@ bool isRareEvent(const Sums& all) {
     return all.meanScore() < 0.05;
 }
 
+bool StudyFile::hasChanged() const {
+    try {
+        return QFile::exists(path) && readSmallFile(path.toStdString()) != text;
+    } catch (const InputError&) {
+        return true;
+    }
+}
+
 StudyDocument::StudyDocument(QObject* parent)
     : QObject(parent), undoStack_(new QUndoStack(this)), breakdowns_(new Breakdowns(*this)) {}
 
@@ -68,11 +97,11 @@ void StudyDocument::show(State state, Analysis analysis) {
     Q_EMIT changed();
 }
 
-void StudyDocument::reset(State state, Analysis analysis, const QString& path) {
+void StudyDocument::reset(State state, Analysis analysis, StudyFile file) {
     loading_.cancel();
     state_ = std::move(state);
     analysis_ = std::move(analysis);
-    path_ = path;
+    file_ = std::move(file);
     gesture_ = 0;
     ++evidenceRevision_;
     listedRows_ = RowSet::InBin;
@@ -83,10 +112,10 @@ void StudyDocument::reset(State state, Analysis analysis, const QString& path) {
     Q_EMIT changed();
 }
 
-void StudyDocument::open(Study study, EvidencePtr evidence, const QString& path) {
+void StudyDocument::open(Study study, EvidencePtr evidence, StudyFile file) {
     Analysis analysis = price(*evidence, study.terms, now());
     study.cohort = evidence->cohort->source;
-    reset({std::move(study), std::move(evidence)}, std::move(analysis), path);
+    reset({std::move(study), std::move(evidence)}, std::move(analysis), std::move(file));
 }
 
 void StudyDocument::close() {
@@ -94,8 +123,9 @@ void StudyDocument::close() {
 }
 
 void StudyDocument::save(const QString& path) {
-    replaceFile(path.toStdString(), studyText(study(), path.toStdString()));
-    path_ = path;
+    StudyFile saved{path, studyText(study(), path.toStdString())};
+    replaceFile(path.toStdString(), saved.text);
+    file_ = std::move(saved);
     undoStack_->setClean();
     Q_EMIT changed();
 }
@@ -134,14 +164,19 @@ void StudyDocument::change(const QString& name, const Study& study, bool reload)
 
 bool StudyDocument::change(const QString& name, Study study, EvidencePtr evidence) {
     study.cohort = evidence->cohort->source;
+    QString sideEffects;
     if (evidence->checks.calibratorId != state_.evidence->checks.calibratorId) {
-        study.terms = termsForCalibrator(study.terms, evidence->calibrator);
+        const Terms before = std::exchange(study.terms, termsForCalibrator(study.terms, evidence->calibrator));
+        sideEffects = sideEffectsOfCalibrator(*evidence, before, study.terms);
     }
     State after{std::move(study), std::move(evidence)};
     try {
         if (after != state_) {
             Analysis analysis = price(*after.evidence, after.study.terms, now());
             undoStack_->push(new Edit(*this, name, std::move(after), std::move(analysis)));
+        }
+        if (!sideEffects.isEmpty()) {
+            Q_EMIT finished(sideEffects);
         }
         return true;
     } catch (const InputError& error) {
@@ -175,6 +210,12 @@ void StudyDocument::listRows(RowSet set) {
 
 void StudyDocument::setLogarithmic(bool logarithmic) {
     if (std::exchange(logarithmic_, logarithmic) != logarithmic) {
+        Q_EMIT changed();
+    }
+}
+
+void StudyDocument::hideCheapest(bool hidden) {
+    if (std::exchange(isCheapestHidden_, hidden) != hidden) {
         Q_EMIT changed();
     }
 }

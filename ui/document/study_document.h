@@ -9,12 +9,21 @@ namespace calibrant {
 
 class Breakdowns;
 
-enum class Place : std::uint8_t { Bins, Recalibration, Groups, Costs, Columns, AnotherCohort };
+enum class Place : std::uint8_t { Overview, Bins, Recalibration, Groups, Costs, Columns, AnotherCohort };
 
 using EvidencePtr = std::shared_ptr<const Evidence>;
 
 /// Reads and measures the study's cohort, with the file's hash. For a worker.
 EvidencePtr loadEvidence(const Study& study, Progress& progress);
+
+/// Where a study is saved, and what was there when it was last read or written. Empty until it is saved.
+struct StudyFile {
+    QString path;
+    std::string text;
+
+    /// By someone else. A file that has gone has nothing to lose.
+    [[nodiscard]] bool hasChanged() const;
+};
 
 /// The open study with its evidence and analysis. Every view reads from here and edits through here.
 class StudyDocument : public QObject {
@@ -32,15 +41,15 @@ public:
     [[nodiscard]] int evidenceRevision() const { return evidenceRevision_; }
     [[nodiscard]] Breakdowns& breakdowns() const { return *breakdowns_; }
     [[nodiscard]] const Analysis& analysis() const { return analysis_; }
-    /// Empty until the study is saved.
-    [[nodiscard]] const QString& path() const { return path_; }
+    [[nodiscard]] const StudyFile& file() const { return file_; }
+    [[nodiscard]] const QString& path() const { return file_.path; }
     [[nodiscard]] bool isModified() const;
     [[nodiscard]] QUndoStack* undoStack() const { return undoStack_; }
     /// Whatever loads a cohort runs here, so that one load replaces another.
     [[nodiscard]] Job& loading() { return loading_; }
 
     /// Throws InputError, and changes nothing, if the terms do not fit the evidence.
-    void open(Study study, EvidencePtr evidence, const QString& path);
+    void open(Study study, EvidencePtr evidence, StudyFile file);
     void close();
     /// Throws InputError.
     void save(const QString& path);
@@ -68,13 +77,17 @@ public:
     [[nodiscard]] bool isLogarithmic() const { return logarithmic_; }
     void setLogarithmic(bool logarithmic);
 
+    /// For the tour's exercise, whatever gives away the cheapest threshold can be hidden.
+    [[nodiscard]] bool isCheapestHidden() const { return isCheapestHidden_; }
+    void hideCheapest(bool hidden);
+
 Q_SIGNALS:
     /// Another study, or none.
     void opened();
     void changed();
     void selectionChanged();
     void refused(const QString& message);
-    /// Something was written, and this says where.
+    /// Something was done that does not show by itself, such as a file that was written.
     void finished(const QString& message);
     /// Views never call each other; the shell takes the user there.
     void placeRequested(calibrant::Place place);
@@ -88,11 +101,11 @@ private:
     class Edit;
 
     void show(State state, Analysis analysis);
-    void reset(State state, Analysis analysis, const QString& path);
+    void reset(State state, Analysis analysis, StudyFile file);
 
     State state_;
     Analysis analysis_;
-    QString path_;
+    StudyFile file_;
     QUndoStack* undoStack_;
     Breakdowns* breakdowns_;
     Job loading_;
@@ -102,6 +115,7 @@ private:
     int gestures_ = 0;
     std::optional<std::size_t> selectedBin_;
     bool logarithmic_ = false;
+    bool isCheapestHidden_ = false;
 };
 
 /// Most scores are so small that a linear scale would crowd them into its first twentieth.

@@ -1,8 +1,10 @@
 #include "pages/bins_page.h"
 
+#include "dialogs/checks_dialog.h"
 #include "document/edits.h"
 #include "panels/bin_remedies.h"
 #include "panels/bin_table.h"
+#include "panels/failure_list.h"
 #include "panels/plot_card.h"
 #include "panels/row_inspector.h"
 #include "panels/widgets.h"
@@ -24,10 +26,14 @@ BinsPage::BinsPage(StudyDocument& document)
     auto* hint = new ElidedLabel(Tone::Muted);
     hint->setText("Drag an edge to move it");
     hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    setLayout(evenly({widgetOf(column({Grow{plotCard(heading("Reliability and support"), plot_, hint), 3},
-                                       Grow{card(column({table_})), 2}},
-                                      10)),
-                      widgetOf(column({new BinRemedies(document), Grow{new RowInspector(document)}}, 10))}));
+    setFocusProxy(table_);
+    setLayout(
+        column({new VerdictBanner(document, [this, &document] { showChecks(this, document); }),
+                Grow{evenly({widgetOf(column({Grow{plotCard(heading("Reliability and support"), plot_, hint), 3},
+                                              Grow{card(column({table_})), 2}},
+                                             10)),
+                             widgetOf(column({new BinRemedies(document), Grow{new RowInspector(document)}}, 10))})}},
+               10));
 }
 
 void BinsPage::refresh() {

@@ -30,8 +30,9 @@ CalibrationPage::CalibrationPage(StudyDocument& document)
     // As high with the button as without, so that nothing shifts during a drag.
     advice_->setMinimumHeight(follow_->sizeHint().height() + 6);
     metrics_->setSelectionMode(QAbstractItemView::NoSelection);
-    QFrame* curve = plotCard(corp_, "The best rising fit of outcomes to scores, which needs no bins. Where it leaves "
-                                    "the band for a stretch, the model is miscalibrated there.");
+    QFrame* curve =
+        plotCard(corp_, "The best rising fit of outcomes to scores, which needs no bins (CORP). Where it leaves "
+                        "the band for a stretch, the model is miscalibrated there.");
     curve->layout()->addWidget(new ProgressStrip(resampling_));
     curve->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setLayout(column(

@@ -5,6 +5,7 @@
 #include "document/preferences.h"
 
 #include "document/edits.h"
+#include "evidence/preview.h"
 #include "panels/notices.h"
 #include "panels/plot_card.h"
 #include "panels/prompts.h"
@@ -17,6 +18,18 @@
 
 namespace calibrant {
 namespace {
+
+QString caveatsOf(const Report& other, const Report& own) {
+    std::string text;
+    if (std::abs(logit(other.all.eventRate()) - logit(own.all.eventRate())) > 0.25) {
+        text += " Its event rate is " + format::percent(other.all.eventRate()) + " against " +
+                format::percent(own.all.eventRate()) + ", which by itself moves every figure but the AUC.";
+    }
+    if (other.held.rows > 0) {
+        text += ' ' + format::amount(other.held.rows) + " of its rows fall in held bins, and cost as held cases do.";
+    }
+    return qs(text);
+}
 
 Cell readingOf(const Difference& difference) {
     const Interval& interval = difference.interval;
@@ -34,10 +47,10 @@ Cell readingOf(const Difference& difference) {
 
 ComparePage::ComparePage(StudyDocument& document)
     : DocumentView(document), column_(comboBox("Other scores", {}, [this](int index) { chooseColumn(index); })),
-      status_(new ElidedLabel(Tone::Muted)), table_(new TextTable("Differences")),
+      status_(paragraph({}, Tone::Muted)), table_(new TextTable("Differences")),
       diagram_(new ChartPlot("Reliability of both")), cost_(new ChartPlot("Cost of both")) {
     status_->setObjectName("compareStatus");
-    column_->setMinimumContentsLength(18);
+    column_->setMinimumContentsLength(22);
     table_->fixHeight(5);
     table_->setSelectionMode(QAbstractItemView::NoSelection);
     connect(&document, &StudyDocument::opened, this, [this] {
@@ -47,7 +60,7 @@ ComparePage::ComparePage(StudyDocument& document)
         compared_ = {};
     });
     setLayout(column({card(column({row({heading("Compare with"), column_,
-                                        button("Another cohort…", [this] { chooseCohort(); }), Grow{status_}}),
+                                        button("A second cohort…", [this] { chooseCohort(); }), Grow{status_}}),
                                    new ProgressStrip(loading_), new ProgressStrip(comparing_), table_})),
                       Grow{evenly({plotCard(diagram_, "Both sets of scores in the same bins."),
                                    plotCard(cost_, "The cost per case of each threshold, under the same costs.")})}},
@@ -64,7 +77,7 @@ void ComparePage::setOther(const QString& name, const std::function<CohortPtr(Pr
         },
         [this](const QString& message) {
             column_->setCurrentIndex(other_ ? std::max(0, column_->findText(otherName_)) : 0);
-            Q_EMIT document().refused(message + " For other settings, open the same file with Another cohort.");
+            Q_EMIT document().refused(message + " To read it another way, open the same file as a second cohort.");
         });
 }
 
@@ -82,7 +95,7 @@ void ComparePage::chooseColumn(int index) {
 
 void ComparePage::chooseCohort() {
     chooseFile(
-        this, "The cohort to compare with", kCohortFilter, preferences::lastFolder(), [this](const QString& path) {
+        this, "The cohort to compare with", kTableFilter, preferences::lastFolder(), [this](const QString& path) {
             present(new ImportDialog(
                 this, {path.toStdString(), readingOfAnotherFile(document().study().cohort.reading)},
                 [this](const CohortPtr& cohort) {
@@ -92,19 +105,30 @@ void ComparePage::chooseCohort() {
         });
 }
 
+void ComparePage::listColumns(const std::vector<std::string>& names) {
+    const Reading& reading = document().study().cohort.reading;
+    column_->clear();
+    for (const std::string& name : names) {
+        // With a calibrator, the cohort's own column is worth comparing: it is the scores before.
+        if (name != reading.label && (document().study().calibrator || name != reading.score)) {
+            column_->addItem(qs(name));
+        }
+    }
+    column_->insertItem(0, column_->count() > 0 ? "Another column…" : "No other scores in this file");
+    column_->setEnabled(column_->count() > 1);
+    column_->setCurrentIndex(other_ ? std::max(0, column_->findText(otherName_)) : 0);
+}
+
 void ComparePage::refresh() {
     const EvidencePtr& evidence = document().evidence();
     if (listed_.renew(document().evidenceRevision())) {
-        column_->clear();
-        column_->addItem("Another column…");
-        for (const std::string& name : evidence->cohort->columns) {
-            // With a calibrator, the cohort's own column is worth comparing: it is the scores before.
-            if (!name.empty() && name != document().study().cohort.reading.label &&
-                (evidence->calibrator || name != document().study().cohort.reading.score)) {
-                column_->addItem(qs(name));
-            }
-        }
-        column_->setCurrentIndex(other_ ? std::max(0, column_->findText(otherName_)) : 0);
+        listColumns({});
+        listing_.start(
+            [source = evidence->source->source](Progress& progress) {
+                return columnsOfScores(previewOf(source, progress), source.reading.scale);
+            },
+            [this](const std::vector<std::string>& names) { listColumns(names); },
+            [this](const QString& message) { status_->setText(message); });
     }
     cost_->setMarks(charts::thresholdGuides(shownTerms(analysis())));
     if (document().isInGesture() ||
@@ -126,12 +150,15 @@ void ComparePage::refresh() {
 }
 
 void ComparePage::showComparison(const std::optional<Comparison>& comparison) {
+    const CohortSource& own = document().study().cohort;
+    const QString name = qs(!comparison || comparison->isPaired ? own.reading.score : fileNameOf(own.path)).left(30) +
+                         (document().study().calibrator ? ", recalibrated" : "");
     Picture diagram = charts::diagram(logFloor());
-    diagram.dots.push_back(charts::binDots("This", report().bins, Marker::Disc, Tone::Accent));
+    diagram.dots.push_back(charts::binDots(name, report().bins, Marker::Disc, Tone::Accent));
     Picture cost{{probabilityAxis("Threshold", logFloor()), {}}};
     const auto& costs = analysis().terms.costs;
     if (costs) {
-        cost.chart.series.push_back(charts::costCurve(charts::nthLine("This", 0), *document().evidence(), analysis(),
+        cost.chart.series.push_back(charts::costCurve(charts::nthLine(name, 0), *document().evidence(), analysis(),
                                                       cost.chart.x, report().all.weight()));
     }
     TableRows rows;
@@ -147,15 +174,21 @@ void ComparePage::showComparison(const std::optional<Comparison>& comparison) {
                             readingOf(each)});
         }
         status_->setText(otherName_ + qs(", " + format::counted(other_->cohort->rows, "row")) +
-                         (comparison->isPaired ? ", compared row by row." : ", compared as a separate sample."));
+                         (comparison->isPaired ? ", compared row by row." : ", compared as a separate sample.") +
+                         caveatsOf(comparison->other.report, report()));
     } else {
         status_->setText("Choose a second model's scores, or a later cohort, to see what differs.");
     }
-    cost.chart.y = axisFor(costs ? "Cost per case" : "Costs are not declared", cost.chart.series);
-    table_->display({{"Figure", false}, {"This"}, {"Other"}, {"Other less this"}, {"95% interval"}, {"Reading", false}},
+    cost.chart.y = axisFor("Cost per case", cost.chart.series);
+    table_->display({{"Figure", false},
+                     {name},
+                     {comparison ? otherName_.left(30) : "The other"},
+                     {"Difference", true, "The second less the first."},
+                     {"95% interval"},
+                     {"Reading", false}},
                     std::move(rows));
     diagram_->display(std::move(diagram));
-    cost_->display(std::move(cost));
+    cost_->display(costs ? cost : charts::blank("Set the costs in the sidebar, to compare what each threshold costs."));
 }
 
 } // namespace calibrant

@@ -18,11 +18,13 @@ public:
 
 private:
     void refresh() override;
+    void listColumns(const std::vector<std::string>& names);
     void chooseColumn(int index);
     void chooseCohort();
     void setOther(const QString& name, const std::function<CohortPtr(Progress&)>& read);
     void showComparison(const std::optional<Comparison>& comparison);
 
+    Job listing_;
     Job loading_;
     Job comparing_;
     EvidencePtr other_;

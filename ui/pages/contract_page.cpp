@@ -1,6 +1,7 @@
 #include "pages/contract_page.h"
 
 #include "dialogs/approve_dialog.h"
+#include "dialogs/memo.h"
 #include "dialogs/trust_dialog.h"
 #include "document/own_trust.h"
 #include "document/preferences.h"
@@ -8,45 +9,41 @@
 #include "panels/draft_terms_panel.h"
 #include "panels/prompts.h"
 #include "panels/signed_contract_panel.h"
+#include "panels/standing.h"
 #include "panels/sub_tabs.h"
 #include "panels/text_table.h"
 #include "panels/try_score_panel.h"
 #include "panels/widgets.h"
+#include "study/diff.h"
 #include "study/files.h"
 
 #include <QFileInfo>
 #include <QStackedLayout>
 
 namespace calibrant {
-namespace {
-
-QString verdictOf(const Verification& verification) {
-    constexpr std::array verdicts{"✗ Not trusted",   "✗ Revoked",       "✗ Not valid",        "✗ Superseded",
-                                  "✗ Not qualified", "✗ Not valid yet", "✗ Evidence too old", "✗ Expired"};
-    const auto reason = verification.rejection();
-    return reason ? verdicts.at(static_cast<std::size_t>(*reason)) : "✓ Trusted and valid";
-}
-
-} // namespace
-
 ContractPage::ContractPage(StudyDocument& document)
     : document_(document), versions_(new TextTable("Versions")), verdict_(heading({})), explanation_(paragraph()),
       trustKey_(button("Trust a public key…", [this] { trustKey(); })),
-      approve_(
-          button("Approve…", [this] { calibrant::approve(this, path_, shown_.value(), [this] { open(path()); }); })),
-      kit_(button("Save serving kit…", [this] { saveKit(); })), terms_(new QStackedLayout),
-      signed_(new SignedContractPanel), changes_(new ChangesPanel(document)), tryScore_(new TryScorePanel) {
+      approve_(button("Approve…", [this] { approve(); })),
+      retire_(button("Retire earlier versions", [this] { retireEarlier(); })),
+      kit_(button("Save serving kit…", [this] { saveKit(); })),
+      memo_(button("Save a decision memo…", [this] { saveMemo(this, document_, shownFile()); })),
+      terms_(new QStackedLayout), signed_(new SignedContractPanel), changes_(new ChangesPanel(document)),
+      tryScore_(new TryScorePanel) {
     verdict_->setObjectName("contractVerdict");
     trustKey_->setToolTip(
         asTooltip("Get the .pub file from the signer, by a way that you trust. A contract cannot vouch for itself."));
     kit_->setToolTip(asTooltip(
         "A folder with the contract, a trust file, a scope file and the exact command, for whoever runs the service."));
-    terms_->addWidget(new DraftTermsPanel(document));
+    terms_->addWidget(lazilyOn<DraftTermsPanel>(document));
     terms_->addWidget(signed_);
-    banner_ = card(row({verdict_, Grow{explanation_}, trustKey_, approve_, kit_}, 10));
+    retire_->setToolTip(asTooltip(
+        "Sets min_version in your trust file. A service refuses them once it has that file, as in a new serving kit."));
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ContractPage::refresh);
+    banner_ = card(row({verdict_, Grow{explanation_}, trustKey_, approve_, retire_}, 10));
     auto* parts = new SubTabs("Parts of the contract",
                               {{"Terms", widgetOf(terms_)}, {"Changes", changes_}, {"Try a score", tryScore_}},
-                              button("Keys and trust…", [this] { manageTrust(); }));
+                              widgetOf(row({memo_, kit_, button("Keys and trust…", [this] { manageTrust(); })})));
     setLayout(column({card(column({versions_})), banner_, Grow{parts}}, 8));
 
     connect(versions_, &TextTable::rowPicked, this, [this](std::size_t row) {
@@ -92,17 +89,42 @@ void ContractPage::findVersions() {
     finding_.start([files = preferences::recentPaths()](Progress& progress) { return findContracts(files, progress); },
                    [this](std::vector<ContractFile> found) {
                        found_ = std::move(found);
-                       if (isVisible()) {
-                           refresh();
-                       }
+                       isVisible() ? refresh() : Q_EMIT shownChanged();
                    },
                    [this](const QString& message) { explanation_->setText(message); });
 }
 
-QString ContractPage::latestOf(const std::string& policy) const {
+const ContractFile* ContractPage::latestOf(const std::string& policy) const {
     const auto found =
         std::ranges::find(found_, policy, [](const ContractFile& file) { return file.claims.contract.terms.policy; });
-    return found == found_.end() ? QString() : qs(found->path);
+    return found == found_.end() ? nullptr : &*found;
+}
+
+std::optional<ContractFile> ContractPage::shownFile() const {
+    return !path_.empty() && shown_ ? std::optional(ContractFile{path_, text_, *shown_}) : std::nullopt;
+}
+
+std::optional<Contract> ContractPage::previousVersion() const {
+    const auto file = std::ranges::find(found_, shown_ ? shown_->contract.supersedes : "",
+                                        [](const ContractFile& each) { return each.claims.id; });
+    return file != found_.end() ? std::optional(file->claims.contract) : std::nullopt;
+}
+
+/// Someone may have approved it meanwhile.
+void ContractPage::reread() {
+    if (!watcher_.files().isEmpty()) {
+        watcher_.removePaths(watcher_.files());
+    }
+    try {
+        if (!path_.empty()) {
+            std::string text = readSmallFile(path_);
+            watcher_.addPath(path());
+            Envelope::parse(text);
+            text_ = std::move(text);
+        }
+    } catch (const InputError& error) {
+        Q_EMIT document_.refused(QString("This is the contract as it was last read. ") + error.what());
+    }
 }
 
 std::string ContractPage::policy() const {
@@ -110,6 +132,7 @@ std::string ContractPage::policy() const {
 }
 
 void ContractPage::refresh() {
+    reread();
     QString trustFault;
     shown_.reset();
     trust_ = {};
@@ -131,9 +154,9 @@ void ContractPage::showVersions() {
     TableRows rows;
     listed_.clear();
     const auto add = [&](const std::string& path, const std::string& text, const Contract* contract) {
-        const Verification verification = verify(text, trust_, now());
+        const Standing standing = standingOf(verify(text, trust_, now()), contract, trust_);
         rows.push_back({contract != nullptr ? "Version " + std::to_string(contract->version) : "Unknown",
-                        {verdictOf(verification), verification.valid() ? Tone::Good : Tone::Bad},
+                        {standing.verdict, standing.tone},
                         signersOf(Envelope::parse(text), trust_).join(", "),
                         contract != nullptr ? toText(dayOf(contract->expires)) : "",
                         fileNameOf(path)});
@@ -161,49 +184,74 @@ void ContractPage::showVersions() {
     versions_->markRow(current == listed_.end() ? std::nullopt : std::optional<std::size_t>(current - listed_.begin()));
 }
 
-void ContractPage::showVerdict(Tone tone, const QString& verdict, const QString& explanation) {
-    setTone(banner_, tone);
-    setTone(verdict_, tone);
-    verdict_->setText(verdict);
-    explanation_->setText(explanation);
-}
-
 void ContractPage::showDraft() {
     banner_->hide();
+    kit_->hide();
+    memo_->setEnabled(document_.isOpen());
     const auto draft =
         document_.isOpen() ? std::optional(contractOf(*document_.evidence(), document_.analysis())) : std::nullopt;
-    const auto latest = std::ranges::find(found_, latestOf(policy()).toStdString(), &ContractFile::path);
-    changes_->display(latest != found_.end() ? std::optional(latest->claims.contract) : std::nullopt, draft);
+    const ContractFile* latest = latestOf(policy());
+    changes_->display(latest != nullptr ? std::optional(latest->claims.contract) : std::nullopt, draft);
     tryScore_->display(draft, "This is the draft. No service decides by it until it is signed.");
 }
 
 void ContractPage::showSigned() {
     const Verification verification = verify(text_, trust_, now());
-    std::optional<Contract> previous;
     try {
         shown_ = UntrustedContract::parse(text_);
-        const auto file = std::ranges::find(found_, shown_->contract.supersedes,
-                                            [](const ContractFile& each) { return each.claims.id; });
-        previous = file != found_.end() ? std::optional(file->claims.contract) : std::nullopt;
     } catch (const InputError&) {
         // The panel of terms says what is wrong with it.
         shown_.reset();
     }
-    const bool isStranger = verification.signers().empty();
+    const Standing standing = standingOf(verification, shown_ ? &shown_->contract : nullptr, trust_);
+    setTone(banner_, standing.tone);
+    setTone(verdict_, standing.tone);
+    verdict_->setText(standing.verdict);
+    explanation_->setText(standing.explanation);
     banner_->show();
-    showVerdict(verification.valid() ? Tone::Good : Tone::Bad, verdictOf(verification),
-                verification.valid()
-                    ? "Every role has signed exactly these terms, and they are in force."
-                    : qs(verification.message()) + (isStranger ? " What follows is only what the file claims." : ""));
     trustKey_->setVisible(shown_ && !trust_.policies.contains(policy()));
-    approve_->setEnabled(shown_.has_value());
+    approve_->setEnabled(shown_ && !standing.isRetired);
+    retire_->setVisible(shown_ && verification.valid() &&
+                        trust_.policies.at(policy()).minVersion < shown_->contract.version);
+    memo_->setEnabled(shown_.has_value());
+    kit_->show();
     kit_->setEnabled(verification.valid());
     signed_->display(path_, text_, trust_);
     const auto contract = shown_ ? std::optional(shown_->contract) : std::nullopt;
-    changes_->display(previous, contract);
+    changes_->display(previousVersion(), contract);
     tryScore_->display(contract, verification.valid()
                                      ? QString()
                                      : "A service would hold every case, because this contract does not verify.");
+}
+
+void ContractPage::approve() {
+    const ContractFile file = shownFile().value();
+    std::vector<SummaryLine> preface;
+    if (verify(text_, trust_, now()).signers().empty()) {
+        preface.push_back(
+            {"Take note", "You have not confirmed who signed this, so its figures are only what the file claims."});
+    }
+    if (const auto previous = previousVersion()) {
+        preface.push_back({"What changes", describeChanges(*previous, file.claims.contract)});
+    }
+    calibrant::approve(this, file, preface, [this, file](const QString& keyPath) {
+        refresh();
+        Q_EMIT document_.finished(
+            "Your approval is saved in " + qs(file.path) +
+            ". Send that file back to the policy's owner, with your public key: the .pub file beside " + keyPath + '.');
+    });
+}
+
+void ContractPage::retireEarlier() {
+    try {
+        own_trust::edit(
+            [this](Trust& trust) { trust.policies[policy()].minVersion = shown_.value().contract.version; });
+        refresh();
+        Q_EMIT document_.finished("Your trust file now refuses the earlier versions. A service does too once it has "
+                                  "that file, which a new serving kit holds.");
+    } catch (const InputError& error) {
+        tell(this, "The earlier versions were not retired", error.what());
+    }
 }
 
 void ContractPage::trustKey() {
@@ -224,7 +272,7 @@ void ContractPage::trustKey() {
 }
 
 void ContractPage::manageTrust() {
-    auto* dialog = new TrustDialog(this, policy(), shown_ ? shown_->id : "");
+    auto* dialog = new TrustDialog(this, policy(), shown_ ? shown_->id : "", shown_ ? shown_->contract.version : 0);
     connect(dialog, &QDialog::finished, this, &ContractPage::refresh);
     present(dialog);
 }

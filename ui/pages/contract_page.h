@@ -4,6 +4,7 @@
 #include "plots/theme.h"
 #include "study/contract_files.h"
 
+#include <QFileSystemWatcher>
 #include <QFrame>
 
 class QLabel;
@@ -28,8 +29,10 @@ public:
     void open(const QString& path);
     /// The contract on show. Empty for the draft.
     [[nodiscard]] QString path() const { return QString::fromStdString(path_); }
-    /// The file of this policy's latest version, as far as is known. Empty if there is none.
-    [[nodiscard]] QString latestOf(const std::string& policy) const;
+    /// Nothing for the draft, or for a file that is not sound.
+    [[nodiscard]] std::optional<ContractFile> shownFile() const;
+    /// This policy's latest version, as far as is known. Null if there is none.
+    [[nodiscard]] const ContractFile* latestOf(const std::string& policy) const;
 
 Q_SIGNALS:
     void shownChanged();
@@ -41,15 +44,20 @@ private:
     void showVersions();
     void showDraft();
     void showSigned();
-    void showVerdict(Tone tone, const QString& verdict, const QString& explanation);
+
     [[nodiscard]] std::string policy() const;
 
+    [[nodiscard]] std::optional<Contract> previousVersion() const;
+    void reread();
+    void approve();
+    void retireEarlier();
     void trustKey();
     void manageTrust();
     void saveKit();
 
     StudyDocument& document_;
     Job finding_;
+    QFileSystemWatcher watcher_;
     std::vector<ContractFile> found_;
     /// The paths behind the table's rows. The draft's is empty.
     std::vector<std::string> listed_;
@@ -64,7 +72,9 @@ private:
     QLabel* explanation_;
     QPushButton* trustKey_;
     QPushButton* approve_;
+    QPushButton* retire_;
     QPushButton* kit_;
+    QPushButton* memo_;
     QStackedLayout* terms_;
     SignedContractPanel* signed_;
     ChangesPanel* changes_;

@@ -22,9 +22,9 @@ CostsPage::CostsPage(StudyDocument& document)
       // In the order of Source.
       source_(comboBox(
           "Source of the threshold",
-          {"The cost model", "The cohort minimum", "A regulation", "An experiment", "An override", "The capacity"},
+          {"The cost model", "The cohort minimum", "A regulation", "An experiment", "Set by hand", "The capacity"},
           [this](int index) { chooseSource(static_cast<Source>(index)); })),
-      reason_(textBox("Reason", "The reason, which a contract needs")), price_(new ElidedLabel(Tone::Muted)) {
+      reason_(textBox("Reason", "Why? A contract needs it")), price_(paragraph({}, Tone::Muted)) {
     price_->setObjectName("origin");
     source_->setMinimumContentsLength(15);
     connect(reason_, &QLineEdit::editingFinished, this, [this, &document] {
@@ -34,14 +34,15 @@ CostsPage::CostsPage(StudyDocument& document)
                           [this](Terms& terms) { terms.rule.reason = reason_->text().trimmed().toStdString(); });
         }
     });
-    auto* parts = new SubTabs("Questions about costs",
-                              {{"Cost table", new CostTablePanel(document)},
-                               {"Capacity", new CapacityPanel(document)},
-                               {"If costs are wrong", new SensitivityPanel(document)},
-                               {"How sure we are", new NoisePanel(document)},
-                               {"By group", new GroupCostsPanel(document)},
-                               {"Scenarios", new ScenariosPanel(document)}},
-                              button("Save a decision memo…", [this, &document] { saveMemo(this, document); }));
+    auto* parts =
+        new SubTabs("Questions about costs",
+                    {{"Cost table", lazilyOn<CostTablePanel>(document)},
+                     {"Capacity", lazilyOn<CapacityPanel>(document)},
+                     {"If costs are wrong", lazilyOn<SensitivityPanel>(document)},
+                     {"How sure we are", lazilyOn<NoisePanel>(document)},
+                     {"By group", lazilyOn<GroupCostsPanel>(document)},
+                     {"Scenarios", lazilyOn<ScenariosPanel>(document)}},
+                    button("Save a decision memo…", [this, &document] { saveMemo(this, document, std::nullopt); }));
     setLayout(column(
         {card(row({heading("The threshold comes from"), source_, Grow{reason_, 2}, Grow{price_, 3}})), Grow{parts}},
         6));

@@ -26,12 +26,13 @@ std::vector<Cell> cellsOf(const std::string& name, const Analysis& analysis) {
             figureCell(report.all.rows, format::amount),
             figureCell(report.all.events, format::amount),
             figureCell(report.metrics.brier.value, format::metric),
-            figureCell(report.metrics.maxGap.value, format::metric),
+            figureCell(report.largestOpenGap(), format::probability),
             share(decided.weight() - unacted.weight(), report.all.weight()),
             share(decided.nonEventWeight - unacted.nonEventWeight, decided.nonEventWeight),
             share(unacted.eventWeight, decided.eventWeight),
             figureCell(analysis.totalCost(), format::amount),
-            verdictCell(analysis.qualification)};
+            report.all.rows < analysis.terms.gates.minSupport ? Cell("Too few rows to judge", Tone::Muted)
+                                                              : verdictCell(analysis.qualification)};
 }
 
 } // namespace
@@ -93,6 +94,9 @@ void GroupsPage::refresh() {
         status_->setText(breakdowns.fault());
     }
     if (document().isInGesture() || !priced_.renew(groups, analysis().terms, logFloor())) {
+        if (!pricing_.isRunning()) {
+            selectPointedOut();
+        }
         return;
     }
     const auto work = [groups, evidence = document().evidence(), whole = analysis()](Progress& progress) {
@@ -122,12 +126,22 @@ void GroupsPage::showTable() {
                      {"Brier", true, "Mean squared error. Lower is better."},
                      {"Largest gap"},
                      {"Acted on"},
-                     {"False alarms", true, "The share of non-events that are acted on: the false positive rate."},
-                     {"Missed", true, "The share of events that are not acted on: the false negative rate."},
+                     {"False positives", true, "The share of non-events that are acted on: the false positive rate."},
+                     {"False negatives", true, "The share of events that are not acted on: the false negative rate."},
                      {"Cost"},
                      {"Verdict", false, "Whether the group would qualify on its own rows.", true}},
                     std::move(rows));
+    selectPointedOut();
     showDiagrams();
+}
+
+void GroupsPage::selectPointedOut() {
+    const auto name = document().breakdowns().takePointedOut();
+    for (int row = 0; name && row < std::ssize(groups_); ++row) {
+        if (groups_[table_->sourceRowOf(row)].name == name) {
+            table_->selectRow(row);
+        }
+    }
 }
 
 void GroupsPage::showDiagrams() {

@@ -20,6 +20,7 @@ private:
     void refresh() override;
     void showEvent(QShowEvent* event) override;
     void showTable();
+    void selectPointedOut();
     void showDiagrams();
 
     struct Priced {

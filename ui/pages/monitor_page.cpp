@@ -18,7 +18,6 @@ namespace calibrant {
 namespace {
 
 constexpr const char* kJsonFilter = "Contracts and studies (*.json)";
-constexpr const char* kTableFilter = "Tables (*.jsonl *.ndjson *.csv *.tsv *.txt *.gz *.xlsx *.parquet)";
 
 struct Loaded {
     std::shared_ptr<const LiveLog> log;
@@ -29,20 +28,15 @@ struct Loaded {
 
 } // namespace
 
-MonitorPage::MonitorPage()
-    : names_{new ElidedLabel(Tone::Muted), new ElidedLabel(Tone::Muted), new ElidedLabel(Tone::Muted)},
+MonitorPage::MonitorPage(std::function<QString()> usualContract)
+    : usualContract_(std::move(usualContract)),
+      names_{new ElidedLabel(Tone::Muted), new ElidedLabel(Tone::Muted), new ElidedLabel(Tone::Muted)},
       reload_(button("Read again", [this] { load(); })),
-      candidate_(button("Try a candidate…",
-                        [this] {
-                            choose("A contract or a study to replay on the logged scores", kJsonFilter,
-                                   [this](std::string path) { inputs_.candidate = std::move(path); });
-                        })),
+
       message_(paragraph()),
       panel_(new LivePanel(
-          widgetOf(row({candidate_, button("Start the next version…", [this] { startNextVersion(); })})))),
+          widgetOf(row({candidateButton(), button("Start the next version…", [this] { startNextVersion(); })})))),
       body_(new QStackedLayout) {
-    candidate_->setToolTip(
-        asTooltip("Shadow evaluation: what another contract or study would have done with the same cases."));
     message_->setObjectName("monitorMessage");
     QPushButton* contract = button("Contract…", [this] {
         choose("The contract that is live", kJsonFilter, [this](std::string path) {
@@ -68,8 +62,18 @@ MonitorPage::MonitorPage()
     load();
 }
 
-void MonitorPage::suggestContract(const QString& path) {
-    if (inputs_.contract.empty() && !path.isEmpty()) {
+QPushButton* MonitorPage::candidateButton() {
+    QPushButton* made = button("Try a candidate…", [this] {
+        choose("A contract or a study to replay on the logged scores", kJsonFilter,
+               [this](std::string path) { inputs_.candidate = std::move(path); });
+    });
+    made->setToolTip(
+        asTooltip("Shadow evaluation: what another contract or study would have done with the same cases."));
+    return made;
+}
+
+void MonitorPage::showEvent(QShowEvent* /*event*/) {
+    if (const QString path = usualContract_(); inputs_.contract.empty() && !path.isEmpty()) {
         inputs_.contract = path.toStdString();
         load();
     }
@@ -110,7 +114,8 @@ void MonitorPage::load() {
         job_.cancel();
         showMessage("Choose the contract, and the log of decisions that the service wrote under it. That shows "
                     "volumes, holds and the drift of the scores. For calibration and cost, "
-                    "add the outcomes: a table with id and label, and action where another was taken.");
+                    "add the outcomes: a table with each case's id and what happened, in the columns id and label. A "
+                    "third column, action, may say where people overrode the policy.");
         return;
     }
     // What is on show is of other files, or of these as they were.

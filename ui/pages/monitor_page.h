@@ -18,10 +18,8 @@ class MonitorPage : public QFrame {
     Q_OBJECT
 
 public:
-    MonitorPage();
-
-    /// Takes this contract unless one has been chosen.
-    void suggestContract(const QString& path);
+    /// `usualContract` gives the one to start with, or nothing.
+    explicit MonitorPage(std::function<QString()> usualContract);
 
 Q_SIGNALS:
     void studyWritten(const QString& path);
@@ -36,17 +34,20 @@ private:
     };
 
     void choose(const QString& title, const QString& filter, const std::function<void(std::string)>& take);
+    void showEvent(QShowEvent* event) override;
+    QPushButton* candidateButton();
     void openExample();
     void load();
     void showMessage(const QString& message);
     void startNextVersion();
 
+    std::function<QString()> usualContract_;
     Inputs inputs_;
     Job job_;
     std::shared_ptr<const LiveLog> log_;
     std::array<QLabel*, 3> names_;
     QPushButton* reload_;
-    QPushButton* candidate_;
+
     QLabel* message_;
     LivePanel* panel_;
     QStackedLayout* body_;

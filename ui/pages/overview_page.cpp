@@ -18,10 +18,23 @@
 namespace calibrant {
 namespace {
 
-QString headlineMetrics(const Metrics& metrics) {
+QString whyNoCurve(const Terms& terms) {
+    if (terms.groups) {
+        return "Each group has its own costs and threshold, so there is no one curve.\n\nSee them side by side under "
+               "Costs, By group.";
+    }
+    return terms.costs ? "This curve shows once you have made your guess, at the end of the tour."
+                       : "Costs are not declared.\n\nThe best threshold depends on what a false positive (a needless "
+                         "action) and a false negative (a missed event) cost you. Set both in the sidebar to see the "
+                         "cost of every threshold.";
+}
+
+QString headlineMetrics(const Report& report) {
+    const Metrics& metrics = report.metrics;
     using format::probability;
-    return qs("Brier " + probability(metrics.brier.value) + " · largest gap " + format::fixed(metrics.maxGap.value, 3) +
-              " · AUC " + format::fixed(metrics.auc.value, 3) + (metrics.auc.value < 0.5 ? ", score reversed?" : ""));
+    return qs("Brier " + probability(metrics.brier.value) + " · largest gap " +
+              format::fixed(report.largestOpenGap(), 3) + " · AUC " + format::fixed(metrics.auc.value, 3) +
+              (metrics.auc.value < 0.5 ? ", score reversed?" : ""));
 }
 
 } // namespace
@@ -60,7 +73,9 @@ QWidget* OverviewPage::reliabilityCard() {
                                 "many rows each point rests on.\n"
                                 "Brier is the mean squared error of the probabilities: lower is better. AUC measures "
                                 "only the ranking: 0.5 is chance and 1 is perfect."));
-    return plotCard(title, reliability_, metrics_);
+    QWidget* made = plotCard(title, reliability_, metrics_);
+    made->setObjectName("reliabilityCard");
+    return made;
 }
 
 QWidget* OverviewPage::costCard() {
@@ -70,7 +85,9 @@ QWidget* OverviewPage::costCard() {
     noCurve_->setContentsMargins(40, 0, 40, 0);
     costStack_->addWidget(noCurve_);
     costStack_->addWidget(cost_);
-    return plotCard(heading("Total cost by threshold"), cost_, unit_, widgetOf(costStack_));
+    QWidget* made = plotCard(heading("Total cost by threshold"), cost_, unit_, widgetOf(costStack_));
+    made->setObjectName("costCard");
+    return made;
 }
 
 QWidget* OverviewPage::binCard() {
@@ -87,14 +104,10 @@ void OverviewPage::refresh() {
     const auto selected = document().selectedBin();
     reliability_->display(report(), shownTerms(analysis()), logFloor());
     reliability_->setSelectedBin(selected);
-    metrics_->setText(headlineMetrics(report().metrics));
+    metrics_->setText(headlineMetrics(report()));
     cost_->display(document().evidence(), analysis(), logFloor());
-    costStack_->setCurrentIndex(terms.costs && !terms.groups ? 1 : 0);
-    noCurve_->setText(terms.groups
-                          ? "Each group has its own costs and threshold, so there is no one curve.\n\nSee them side by "
-                            "side under Costs, By group."
-                          : "Costs are not declared.\n\nThe best threshold depends on what a needless action and a "
-                            "missed event cost you. Set both in the sidebar to see the cost of every threshold.");
+    costStack_->setCurrentIndex(terms.costs && !terms.groups && !document().isCheapestHidden() ? 1 : 0);
+    noCurve_->setText(whyNoCurve(terms));
     unit_->setText(terms.costs ? qs(terms.costs->unit) : QString());
 
     displayBins(*bins_, report().bins);

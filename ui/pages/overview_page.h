@@ -28,6 +28,7 @@ private:
     CostPlot* cost_;
     QStackedLayout* costStack_;
     QLabel* noCurve_ = nullptr;
+
     QLabel* unit_;
     TextTable* bins_;
     QLabel* selection_;

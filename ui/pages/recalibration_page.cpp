@@ -10,6 +10,7 @@
 #include "panels/text_table.h"
 #include "panels/widgets.h"
 #include "plots/charts.h"
+#include "study/advice.h"
 
 #include <QComboBox>
 
@@ -34,13 +35,14 @@ Cell nameOf(const Candidate& candidate, bool isInUse) {
 RecalibrationPage::RecalibrationPage(StudyDocument& document)
     : DocumentView(document), rows_(comboBox("Fit on", {"A share of this cohort", "A second cohort…"},
                                              [this](int choice) { chooseRows(choice); })),
-      share_(new NumberBox("Share to fit on", 4)), status_(new ElidedLabel(Tone::Muted)),
+      share_(new NumberBox("Share to fit on", 4)), status_(new ElidedLabel(Tone::Muted)), advice_(paragraph()),
       retry_(button("Try again", [this] { tryAll(); })),
       use_(button(
           "Use this calibrator", [this] { use(); }, ButtonKind::Primary)),
       table_(new TextTable("Calibrators")), map_(new ChartPlot("The map")), before_(new ChartPlot("Before")),
       after_(new ChartPlot("After")) {
     status_->setObjectName("fitStatus");
+    advice_->setObjectName("fitAdvice");
     rows_->setMinimumContentsLength(18);
     table_->fixHeight(5);
     connect(share_, &NumberBox::refused, &document, &StudyDocument::refused);
@@ -68,8 +70,8 @@ RecalibrationPage::RecalibrationPage(StudyDocument& document)
         candidates_.clear();
     });
     setLayout(column(
-        {card(column(
-             {row({heading("Fit on"), rows_, share_, Grow{status_}, retry_, use_}), new ProgressStrip(job_), table_})),
+        {card(column({row({heading("Fit on"), rows_, share_, Grow{status_}, retry_, use_}), new ProgressStrip(job_),
+                      table_, advice_})),
          Grow{evenly({plotCard(map_, "The probability that the selected calibrator gives each score."),
                       plotCard(before_, "The scores as they are, on the rows that the calibrator was not fitted on."),
                       plotCard(after_, "The same rows through the selected calibrator.")})}},
@@ -80,7 +82,7 @@ void RecalibrationPage::chooseRows(int choice) {
     if (choice == 0) {
         plan_.fit.reset();
     } else {
-        chooseFile(this, "The cohort to fit on", kCohortFilter, preferences::lastFolder(), [this](const QString& path) {
+        chooseFile(this, "The cohort to fit on", kTableFilter, preferences::lastFolder(), [this](const QString& path) {
             present(new ImportDialog(this,
                                      {path.toStdString(), readingOfAnotherFile(document().study().cohort.reading)},
                                      [this](const CohortPtr& cohort) {
@@ -101,13 +103,10 @@ void RecalibrationPage::tryAll() {
         },
         [this](std::vector<Candidate> candidates) {
             candidates_ = std::move(candidates);
-            const auto brierOf = [](const Candidate& each) {
-                return each.evidence ? std::fmin(2, each.evidence->whole.metrics.brier.value) : 3;
-            };
+            showCandidates();
             const auto inUse =
                 std::ranges::find_if(candidates_, [&](const Candidate& each) { return each.method && isInUse(each); });
-            selected_ = (inUse != candidates_.end() ? inUse : std::ranges::min_element(candidates_, {}, brierOf)) -
-                        candidates_.begin();
+            selected_ = inUse != candidates_.end() ? inUse - candidates_.begin() : recommendation().first;
             status_->setText(qs("Judged on " + format::counted(candidates_[0].evidence->cohort->rows, "row") +
                                 (plan_.fit ? "; fitted on " + fileNameOf(plan_.fit->path) : " that no fit saw") + "."));
             retry_->hide();
@@ -125,25 +124,60 @@ bool RecalibrationPage::isInUse(const Candidate& candidate) const {
                              : std::nullopt);
 }
 
+Analysis RecalibrationPage::priced(const Candidate& candidate) const {
+    // The probabilities in use are those that the study's own edges and holds were set on.
+    return candidate.evidence && isInUse(candidate) ? price(*candidate.evidence, document().terms(), now())
+                                                    : priceCandidate(candidate, document().terms(), now());
+}
+
+std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
+    const auto isOff = [](const Analysis& each) { return adviceOn(each).kind == Advice::Kind::Recalibrate; };
+    if (!isOff(document().evidence()->calibrator ? analyses_[0] : analysis())) {
+        return {
+            0, "No calibrator is needed: the probabilities show no error beyond chance." +
+                   QString(
+                       plan_.fit || analyses_[0].qualification.qualified() || !analysis().qualification.qualified()
+                           ? ""
+                           : " The verdicts here are worse than the Overview's only because they rest on fewer rows.")};
+    }
+    const auto standing = [&](std::size_t i) {
+        return candidates_[i].evidence ? std::tuple(isOff(analyses_[i]), !analyses_[i].qualification.qualified(),
+                                                    std::fmin(1e9, analyses_[i].report.metrics.logLoss.value))
+                                       : std::tuple(true, true, kInfinity);
+    };
+    std::size_t best = 1;
+    for (std::size_t i = 2; i < candidates_.size(); ++i) {
+        best = standing(i) < standing(best) ? i : best;
+    }
+    return {best, std::get<0>(standing(best))
+                      ? "No calibrator mends these probabilities. Look under Groups for a part of the cohort that is "
+                        "off, or hold the scores that are."
+                      : nameOf(candidates_[best], false).text +
+                            " does best, and leaves no error that shows on these rows." +
+                            (plan_.fit ? "" : " The rows that it is fitted on then leave every figure.")};
+}
+
 void RecalibrationPage::showCandidates() {
     analyses_.clear();
     TableRows rows;
     for (const Candidate& candidate : candidates_) {
-        const Analysis& priced = analyses_.emplace_back(priceCandidate(candidate, document().terms(), now()));
-        const Metrics& metrics = priced.report.metrics;
+        const Analysis& result = analyses_.emplace_back(priced(candidate));
+        const Metrics& metrics = result.report.metrics;
+        Cell logLoss = format::metric(metrics.logLoss.value);
+        logLoss.tip = std::isinf(metrics.logLoss.value) ? "A forecast of exactly 0 or 1 was wrong." : "";
         rows.push_back(
-            {nameOf(candidate, isInUse(candidate)), format::metric(metrics.brier.value),
-             format::metric(metrics.logLoss.value), format::metric(metrics.maxGap.value),
-             format::amount(priced.totalCost()),
-             candidate.evidence ? verdictCell(priced.qualification) : Cell(qs(candidate.fault), Tone::Muted)});
+            {nameOf(candidate, isInUse(candidate)), format::metric(metrics.brier.value), logLoss,
+             format::probability(result.report.largestOpenGap()), format::amount(result.totalCost()),
+             candidate.evidence ? verdictCell(result.qualification) : Cell(qs(candidate.fault), Tone::Muted)});
     }
     table_->display({{"Calibrator", false},
                      {"Brier score", true, "Mean squared error. Lower is better."},
                      {"Log loss", true, "Lower is better."},
-                     {"Largest gap"},
+                     {"Largest gap", true, "Of the bins that are not held."},
                      {"Cost", true, "Of the judged rows, under the present costs and rule."},
                      {"Verdict", false, {}, true}},
                     std::move(rows));
+    advice_->setText(candidates_.empty() ? QString() : recommendation().second);
     table_->markRow(candidates_.empty() ? std::nullopt : std::optional(selected_));
     showPictures();
 }
@@ -159,10 +193,9 @@ void RecalibrationPage::showPictures() {
     };
     draw(before_, 0);
     draw(after_, selected_);
-    const CalibratorMap identity{Method::Temperature, false, 1};
     map_->display(chosen.evidence && chosen.evidence->calibrator
                       ? charts::calibratorMap(*chosen.evidence->calibrator, logFloor())
-                      : charts::calibratorMap({identity}, logFloor()));
+                      : charts::blank("Select a calibrator, to see how it changes each score."));
     use_->setEnabled(chosen.evidence && !isInUse(chosen));
     use_->setText(chosen.method || !chosen.evidence ? "Use this calibrator" : "Use no calibrator");
 }

@@ -23,6 +23,9 @@ private:
     void chooseRows(int choice);
     void tryAll();
     void showCandidates();
+    [[nodiscard]] Analysis priced(const Candidate& candidate) const;
+    /// The candidate to start with, and why.
+    [[nodiscard]] std::pair<std::size_t, QString> recommendation() const;
     void showPictures();
     void use();
     [[nodiscard]] bool isInUse(const Candidate& candidate) const;
@@ -40,6 +43,7 @@ private:
     QComboBox* rows_;
     NumberBox* share_;
     QLabel* status_;
+    QLabel* advice_;
     QPushButton* retry_;
     QPushButton* use_;
     TextTable* table_;

@@ -15,9 +15,12 @@ StartPage::StartPage() : recent_(column({}, 3)) {
         return frame;
     };
     const auto example = [&](Example which, const QString& name, const QString& description) {
-        return Grow{panel(column({heading(name), paragraph(description, Tone::Muted), Stretch{},
-                                  button("Open the " + name.toLower(), [this, which] { Q_EMIT exampleChosen(which); })},
-                                 8))};
+        QHBoxLayout* buttons =
+            row({button("Open the " + name.toLower(), [this, which] { Q_EMIT exampleChosen(which); }), Stretch{}});
+        if (which == Example::Lab) {
+            buttons->insertWidget(0, button("Take the tour", [this] { Q_EMIT tourRequested(); }));
+        }
+        return Grow{panel(column({heading(name), paragraph(description, Tone::Muted), Stretch{}, buttons}, 8))};
     };
     QLabel* logo = label();
     logo->setPixmap(QIcon(":/icons/calibrant.svg").pixmap(QSize(52, 52), devicePixelRatioF()));

@@ -17,6 +17,7 @@ public:
 Q_SIGNALS:
     void openRequested();
     void monitorRequested();
+    void tourRequested();
     void fileChosen(const QString& path);
     void exampleChosen(calibrant::Example example);
 

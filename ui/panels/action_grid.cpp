@@ -29,7 +29,9 @@ void ActionGrid::addLine() {
     const QString which = QString("action %1").arg(index + 1);
     const auto costBox = [&](const QString& outcomeName, double Price::* outcome) {
         auto* box = new NumberBox("Cost of " + which + outcomeName, 9);
-        connect(box, &NumberBox::refused, &document(), &StudyDocument::refused);
+        connect(box, &NumberBox::refused, this, [this, index, which](QString message) {
+            Q_EMIT document().refused(message.replace("of " + which, "of " + lines_[index].name->text()));
+        });
         connect(box, &NumberBox::entered, this, [=, this](double cost) {
             document().edit("change a cost", [&](Terms& terms) { setCost(terms, index, outcome, cost, group_); });
         });

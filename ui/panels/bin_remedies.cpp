@@ -32,6 +32,7 @@ BinRemedies::BinRemedies(StudyDocument& document)
     text_->setObjectName("binAdvice");
     mergeDown_->setToolTip(asTooltip("Join this bin with the one below it."));
     mergeUp_->setToolTip(asTooltip("Join this bin with the one above it."));
+    hold_->setToolTip(asTooltip("A held score gets no decision. Its case goes to a person, or to a fallback."));
     split_->setToolTip(asTooltip("Cut this bin into two with about as many rows each."));
     for (const std::size_t side : {0, 1}) {
         NumberBox* box = side == 0 ? lower_ : upper_;
@@ -39,15 +40,16 @@ BinRemedies::BinRemedies(StudyDocument& document)
         connect(box, &NumberBox::entered, this, [this, &document, side](double value) {
             const std::size_t edge = document.selectedBin().value_or(0) + side;
             moveEdge(document, edge, value);
-            if (analysis().terms.bins.edges[edge] != value) {
-                Q_EMIT document.refused(
-                    "An edge must lie between its two neighbours, and from 0 to 1. To remove one, merge the bins.");
+            if (const std::vector<double>& edges = analysis().terms.bins.edges; edges[edge] != value) {
+                Q_EMIT document.refused(qs(
+                    "This edge must lie between " + format::edge(edge > 0 ? edges[edge - 1] : 0) + " and " +
+                    format::edge(edge + 1 < edges.size() ? edges[edge + 1] : 1) + ". To remove one, merge the bins."));
             }
         });
     }
     styleAsCard(this,
                 column({row({Grow{title_}, label("from", Tone::Muted), lower_, label("to", Tone::Muted), upper_}, 6),
-                        text_, row({mergeDown_, mergeUp_, split_, hold_, automatic_, Stretch{}}, 6)}));
+                        row({mergeDown_, mergeUp_, split_, hold_, automatic_, Stretch{}}, 6), text_}));
 }
 
 QPushButton* BinRemedies::remedy(const QString& text, const std::function<Terms(const Terms&, std::size_t)>& edit) {
@@ -87,7 +89,12 @@ void BinRemedies::refresh() {
     const auto needs = needsOf(bin, analysis());
     title_->setText(look.sign + ' ' + look.name + ": " + qs(format::counted(bin.sums.rows, "row")));
     setTone(title_, look.tone);
-    text_->setText(look.meaning + (needs ? ' ' + qs(describe(*needs, bin)) : ""));
+    text_->setText(
+        look.meaning + (needs ? ' ' + qs(describe(*needs, bin)) : "") +
+        (bin.status == BinStatus::Miscalibrated
+             ? qs(" The model predicts " + format::percent(bin.sums.meanScore()) + " but " +
+                  format::percent(bin.sums.eventRate()) + " were events. Try Recalibrate, or hold these scores.")
+             : ""));
 }
 
 } // namespace calibrant

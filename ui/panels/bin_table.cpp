@@ -7,34 +7,35 @@ namespace calibrant {
 
 void displayBins(TextTable& table, const std::vector<Bin>& bins) {
     using format::probability;
-    // Long edges, small rates or large counts leave the intervals to the tooltips and the diagram.
-    const bool hasRoom = std::ranges::all_of(bins, [](const Bin& bin) {
-        return bin.label().size() <= 12 && bin.sums.rows < 1e4 && !(bin.sums.meanScore() < 0.01);
-    });
+    // One number of decimals for the whole column, set by the smallest forecast.
+    const bool isRare = std::ranges::any_of(bins, [](const Bin& bin) { return bin.sums.meanScore() < 0.001; });
     TableRows rows;
     for (const Bin& bin : bins) {
         const StatusLook look = lookOf(bin.status);
         Cell status(look.sign + ' ' + look.name, look.tone);
         status.tip = look.meaning;
         Cell observed = probability(bin.sums.eventRate());
-        observed.tip = "95% interval: " + qs(format::interval(bin.interval, probability));
-        if (hasRoom && bin.sums.rows > 0) {
-            observed.text +=
-                qs(" (" + format::fixed(bin.interval.low, 2) + "–" + format::fixed(bin.interval.high, 2) + ")");
+        observed.tip = qs(format::counted(bin.sums.events, "event") +
+                          ". 95% interval: " + format::interval(bin.interval, probability));
+        if (const auto& [low, high] = bin.interval; bin.sums.rows > 0) {
+            observed.text += qs(" (" +
+                                (isRare ? probability(low) + "–" + probability(high)
+                                        : format::fixed(low, 2) + "–" + format::fixed(high, 2)) +
+                                ")");
         }
         rows.push_back({bin.label(), status, format::amount(bin.sums.rows), format::amount(bin.sums.events),
                         probability(bin.sums.meanScore()), observed,
-                        format::fixed(bin.sums.gap(), bin.sums.meanScore() < 0.01 ? 4 : 3)});
+
+                        format::fixed(bin.sums.gap(), isRare ? 4 : 3)});
     }
-    table.display(
-        {{"Bin", false, "A range of scores. A square bracket includes its edge."},
-         {"Status", false},
-         {"Rows"},
-         {"Events"},
-         {"Predicted", true, "The mean score in the bin."},
-         {hasRoom ? "Observed (95%)" : "Observed", true, "The share of events, with its 95% Wilson interval."},
-         {"Gap", true, "The distance between predicted and observed."}},
-        std::move(rows));
+    table.display({{"Bin", false, "A range of scores. A square bracket includes its edge."},
+                   {"Status", false},
+                   {"Rows"},
+                   {.title = "Events", .isOptional = true},
+                   {"Predicted", true, "The mean score in the bin."},
+                   {"Observed", true, "The share of events and, where there is room, its 95% Wilson interval."},
+                   {"Gap", true, "The distance between predicted and observed."}},
+                  std::move(rows));
 }
 
 } // namespace calibrant

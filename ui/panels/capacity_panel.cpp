@@ -8,6 +8,7 @@
 #include "panels/value_slider.h"
 #include "panels/widgets.h"
 #include "plots/chart_plot.h"
+#include "plots/charts.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -30,7 +31,7 @@ double demandOf(const Analysis& analysis, const Capacity& capacity) {
 }
 
 Axis limitAxis(const Analysis& analysis, const Capacity& capacity) {
-    return {"Cases a batch that can be handled", 0,
+    return {"The most that can be handled in a batch", 0,
             std::max(1.0, std::min(capacity.batchSize, 1.25 * demandOf(analysis, capacity)))};
 }
 
@@ -43,9 +44,9 @@ CapacityPanel::CapacityPanel(StudyDocument& document)
                            edit([this](Capacity& capacity) { capacity.action = action_->currentText().toStdString(); });
                        })),
       batch_(new NumberBox("Cases in a batch", 9)),
-      limit_(new ValueSlider("Limit", "Cases a batch that can be handled",
+      limit_(new ValueSlider("Limit", "The most that can be handled",
                              "The slots go to the cases that are expected to save most.", Tone::Warning)),
-      cards_{new FigureCard("Cut-off", "The lowest score that still gets a slot on this cohort."),
+      cards_{new FigureCard("Threshold under the limit", "The lowest score that still gets a slot on this cohort."),
              new FigureCard("Turned away", "Cases that are worth the action, but find no slot."),
              new FigureCard("The limit costs", "The total cost, less that of the cost model with no limit."),
              new FigureCard("One more slot is worth", "The expected saving of the first case that is turned away.")},
@@ -63,10 +64,11 @@ CapacityPanel::CapacityPanel(StudyDocument& document)
     connect(batch_, &NumberBox::refused, &document, &StudyDocument::refused);
     connect(limit_, &ValueSlider::refused, &document, &StudyDocument::refused);
     undoDragsWhole(limit_);
-    setLayout(column({card(row({limits_, action_, label("in a batch of"), batch_, 16, Grow{limit_}})),
-                      evenly({cards_[0], cards_[1], cards_[2], cards_[3]}),
-                      Grow{plotCard(plot_, "What this cohort would have cost under each limit.")}},
-                     10));
+    setLayout(
+        column({card(row({limits_, action_, label("in every"), batch_, label("cases (a batch)"), 16, Grow{limit_}})),
+                evenly({cards_[0], cards_[1], cards_[2], cards_[3]}),
+                Grow{plotCard(plot_, "What this cohort would have cost under each limit.")}},
+               10));
 }
 
 Capacity CapacityPanel::capacity() const {
@@ -120,6 +122,8 @@ void CapacityPanel::refresh() {
         });
     }
     if (!costs) {
+        drawn_ = {};
+        plot_->display(charts::blank("Set the costs in the sidebar, to see what a limit would cost."));
         return;
     }
     const Capacity shown = capacity();
@@ -147,7 +151,8 @@ void CapacityPanel::refresh() {
                                ? format::percent(allocation->marginalShare) + " of the last score get in"
                                : "Lowest score with a slot");
         cards_[1]->display(amount(allocation->turnedAway), "of this cohort's rows");
-        cards_[2]->display(amount(cost), amount(cost / batches) + " a batch", cost > 0 ? Tone::Bad : Tone::Good);
+        cards_[2]->display(amount(cost), batches == 1 ? "over the cost model" : amount(cost / batches) + " a batch",
+                           cost > 0 ? Tone::Bad : Tone::Good);
         cards_[3]->display(amount(allocation->slotValue),
                            allocation->slotValue > 0 ? costs->unit + " a batch" : "There is room for all");
     }

@@ -7,15 +7,6 @@
 #include "study/diff.h"
 
 namespace calibrant {
-namespace {
-
-QString plainValue(const std::string& json) {
-    const QString text = qs(json);
-    return text == "null" ? "none" : (text.startsWith('"') ? text.mid(1).chopped(1) : text);
-}
-
-} // namespace
-
 ChangesPanel::ChangesPanel(StudyDocument& document)
     : document_(document), effect_(paragraph()), table_(new TextTable("Changes")) {
     effect_->setObjectName("effect");
@@ -47,15 +38,16 @@ void ChangesPanel::refresh() {
         rows.push_back({capitalized(qs(kChangeKindNames(change.kind))),
                         change.owner,
                         describePath(change.path, after_->terms),
-                        plainValue(change.before).left(24),
-                        {plainValue(change.after), Tone::Plain, true}});
+                        qs(describeValue(change.before)).left(24),
+                        {qs(describeValue(change.after)), Tone::Plain, true}});
     }
-    table_->display({{"Kind", false},
-                     {"Who answers", false},
-                     {"Term", false},
-                     {QString("Version %1").arg(before_->version), false},
-                     {"Now", false, {}, true}},
-                    std::move(rows));
+    table_->display(
+        {{"Kind", false},
+         {"Who answers", false},
+         {"Term", false},
+         {QString("Version %1").arg(before_->version), false},
+         {after_->supersedes.empty() ? "The draft" : QString("Version %1").arg(after_->version), false, {}, true}},
+        std::move(rows));
     if (!document_.isOpen() || !after_->terms.costs) {
         effect_->setText("Open the cohort or its study, with costs, to see how many cases change action.");
         return;

@@ -71,6 +71,7 @@ void CostTablePanel::startFrom(int index) {
         document().edit("start from an illustration", [&](Terms& terms) {
             terms = withScenario(terms, {{}, startingPoints().at(index - 1).costs, {}, {}});
         });
+        Q_EMIT document().finished("The illustration has replaced your costs and threshold. Undo brings them back.");
     }
 }
 
@@ -95,7 +96,8 @@ void CostTablePanel::refresh() {
                             : "No costs are declared. Set the two in the sidebar, or start from an illustration.");
     setTone(remarks_, costs ? Tone::Warning : Tone::Muted);
     if (drawn_.renew(costs, logFloor())) {
-        plot_->display(charts::expectedCosts(costs.value_or(CostTable::ofErrors(0, 0)), logFloor()));
+        plot_->display(costs ? charts::expectedCosts(*costs, logFloor())
+                             : charts::blank("Once there are costs, this shows where each action is the cheapest."));
     }
     Terms modelled;
     modelled.rule.thresholds = costs ? costs->thresholds() : std::vector<double>();

@@ -24,10 +24,12 @@ Axis scaleFor(const std::array<double, 2>& costs) {
 
 CostsPanel::CostsPanel(StudyDocument& document)
     : DocumentView(document),
-      sliders_{new ValueSlider("Cost of a false positive", "False positive",
-                               "What it costs to act on a case where the event would not have happened.", Tone::Accent),
-               new ValueSlider("Cost of a false negative", "False negative",
-                               "What it costs not to act on a case where the event happens.", Tone::Accent)},
+      sliders_{
+          new ValueSlider("Cost of a false positive", "False positive",
+                          "A needless action: what it costs to act on a case where the event would not have happened.",
+                          Tone::Accent),
+          new ValueSlider("Cost of a false negative", "False negative",
+                          "A missed event: what it costs not to act on a case where the event happens.", Tone::Accent)},
       unit_(new ElidedLabel), hint_(paragraph({}, Tone::Muted)), equal_(link("Both errors cost the same", [this] {
           const double cost = std::fmax(undeclared_[0], undeclared_[1]);
           undeclared_.fill(std::isnan(cost) ? 1 : cost);
@@ -84,7 +86,7 @@ void CostsPanel::refresh() {
         hint_->setText(qs("At these costs " + quotedList(useless) + " is never the cheapest action."));
     } else {
         hint_->setText(std::isnan(shown[0]) == std::isnan(shown[1])
-                           ? "Set what a needless action and a missed event each cost."
+                           ? "Set what a needless action (false positive) and a missed event (false negative) cost."
                            : "Now set the other cost.");
     }
     hint_->setVisible(!costs || !useless.empty());

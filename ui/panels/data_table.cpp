@@ -17,12 +17,42 @@ namespace calibrant {
 namespace {
 
 constexpr int kMostCopiedRows = 20'000;
+constexpr int kWidestColumn = 320;
 constexpr int kCellPadding = 6;
+
+/// Where room is short, a figure loses what follows it in brackets.
+QString shownText(const QModelIndex& index, bool isBrief) {
+    const QString text = index.data().toString();
+    return isBrief && (index.data(Qt::TextAlignmentRole).toInt() & Qt::AlignRight) != 0 ? text.left(text.indexOf(" ("))
+                                                                                        : text;
+}
+
+/// Text that follows a column of figures stands clear of it.
+int indentOf(const QAbstractItemModel& model, int column) {
+    const auto isRight = [&](int which) {
+        return (model.headerData(which, Qt::Horizontal, Qt::TextAlignmentRole).toInt() & Qt::AlignRight) != 0;
+    };
+    return column > 0 && isRight(column - 1) && !isRight(column) ? 12 : 0;
+}
+
+class Header final : public QHeaderView {
+public:
+    Header() : QHeaderView(Qt::Horizontal) {}
+
+private:
+    void paintSection(QPainter* painter, const QRect& rect, int column) const override {
+        const int indent = indentOf(*model(), column);
+        painter->fillRect(rect.left(), rect.bottom(), indent, 1, theme().border);
+        QHeaderView::paintSection(painter, rect.adjusted(indent, 0, 0, 0), column);
+    }
+};
 
 /// Keeps a cell's colour when its row is selected, and paints faster than the style sheet does.
 class CellPainter final : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
+
+    bool isBrief = false;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         if (option.state.testFlag(QStyle::State_Selected)) {
@@ -33,9 +63,11 @@ public:
         const QVariant color = index.data(Qt::ForegroundRole);
         painter->setFont(font.isValid() ? font.value<QFont>() : option.font);
         painter->setPen(color.isValid() ? color.value<QColor>() : theme().text);
-        const QRect area = option.rect.adjusted(kCellPadding, 0, -kCellPadding, 0);
-        painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-                          painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideRight, area.width() + 2));
+        const QRect area =
+            option.rect.adjusted(kCellPadding + indentOf(*index.model(), index.column()), 0, -kCellPadding, 0);
+        painter->drawText(
+            area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
+            painter->fontMetrics().elidedText(shownText(index, isBrief), Qt::ElideRight, area.width() + 2));
     }
 };
 
@@ -43,6 +75,7 @@ public:
 
 DataTable::DataTable(const QString& name, QAbstractItemModel* model) {
     setAccessibleName(name);
+    setHorizontalHeader(new Header);
     model->setParent(this);
     setModel(model);
     setItemDelegate(new CellPainter(this));
@@ -68,30 +101,42 @@ void DataTable::fixHeight(int rows) {
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }
 
-void DataTable::fitColumns() {
-    constexpr int widest = 320;
+std::vector<int> DataTable::widthsWanted(bool isBrief) const {
     const int rows = std::min(model()->rowCount(), 40);
     std::vector<int> widths;
-    int elastic = -1;
     for (int column = 0; column < model()->columnCount(); ++column) {
         const int arrow = horizontalHeader()->isSortIndicatorShown() ? 12 : 0;
         int width = fontMetrics().size(0, model()->headerData(column, Qt::Horizontal).toString()).width() + arrow;
         const bool isElastic = model()->headerData(column, Qt::Horizontal, kElasticRole).toBool();
-        elastic = isElastic ? column : elastic;
         for (int row = 0; row < rows && !isElastic; ++row) {
             // The last row of a long table has its widest line number.
             const QModelIndex index = model()->index(row + 1 == rows ? model()->rowCount() - 1 : row, column);
-            const int plain = fontMetrics().horizontalAdvance(index.data().toString());
+            const int plain = fontMetrics().horizontalAdvance(shownText(index, isBrief));
             width = std::max(width, index.data(Qt::FontRole).isValid() ? plain * 11 / 10 : plain);
         }
-        widths.push_back(std::min(width, widest) + 2 * kCellPadding + 1);
+        widths.push_back(std::min(width, kWidestColumn) + 2 * kCellPadding + 1 + indentOf(*model(), column));
     }
-    const int spare = std::max(0, viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0));
+    return widths;
+}
+
+void DataTable::fitColumns() {
+    std::vector<int> widths = widthsWanted(false);
+    const bool isBrief = std::reduce(widths.begin(), widths.end()) > viewport()->width();
+    static_cast<CellPainter*>(itemDelegate())->isBrief = isBrief;
+    widths = isBrief ? widthsWanted(true) : widths;
+    int spare = viewport()->width() - std::reduce(widths.begin(), widths.end());
+    int elastic = -1;
+    int shown = 0;
+    for (int column = model()->columnCount() - 1; column >= 0; --column) {
+        const bool givesWay = spare < 0 && model()->headerData(column, Qt::Horizontal, kOptionalRole).toBool();
+        setColumnHidden(column, givesWay);
+        elastic = model()->headerData(column, Qt::Horizontal, kElasticRole).toBool() ? column : elastic;
+        givesWay ? spare += widths[column] : ++shown;
+    }
     // An elastic column takes the spare width first, and the others share what it leaves.
-    const int taken = elastic < 0 ? 0 : std::min(spare, widest);
+    const int taken = elastic < 0 ? 0 : std::clamp(spare, 0, kWidestColumn);
     for (int column = 0; column < std::ssize(widths); ++column) {
-        setColumnWidth(column, widths[column] + (column == elastic ? taken : 0) +
-                                   (spare - taken) / static_cast<int>(widths.size()));
+        setColumnWidth(column, widths[column] + (column == elastic ? taken : 0) + std::max(0, spare - taken) / shown);
     }
 }
 

@@ -7,6 +7,9 @@ namespace calibrant {
 /// In a header's data: whether the column takes the width that is left, and cuts its text short to fit.
 inline constexpr int kElasticRole = Qt::UserRole;
 
+/// And whether it gives way where the columns do not all fit. The rightmost such column goes first.
+inline constexpr int kOptionalRole = Qt::UserRole + 1;
+
 inline QVariant alignmentFor(bool isNumeric) {
     return ((isNumeric ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter).toInt();
 }
@@ -30,6 +33,9 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    [[nodiscard]] std::vector<int> widthsWanted(bool isBrief) const;
 };
 
 } // namespace calibrant

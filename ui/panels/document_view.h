@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/study_document.h"
+#include "panels/widgets.h"
 
 #include <QFrame>
 
@@ -50,5 +51,10 @@ protected:
 private:
     StudyDocument& document_;
 };
+
+template <typename View>
+QWidget* lazilyOn(StudyDocument& document) {
+    return lazily([&document] { return new View(document); });
+}
 
 } // namespace calibrant

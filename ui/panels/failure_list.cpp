@@ -5,7 +5,16 @@
 namespace calibrant {
 namespace {
 
-constexpr std::size_t kBriefLines = 3;
+QString describePassed(const Analysis& analysis) {
+    const std::size_t unchecked = analysis.qualification.unchecked.size();
+    const auto decided = std::ranges::count(analysis.report.bins, BinStatus::Ok, &Bin::status);
+    return (unchecked == 0 ? QString("All %1 checks pass. ").arg(kGateTitles.size())
+                           : QString("%1 checks pass, and %2 had nothing to go on. ")
+                                 .arg(kGateTitles.size() - unchecked)
+                                 .arg(unchecked)) +
+           (decided == 1 ? "One bin shows little, so look at the curve under Calibration too. " : "") +
+           (analysis.terms.costs ? "The policy can be exported as a contract." : "Next, set what each error costs.");
+}
 
 } // namespace
 
@@ -31,12 +40,7 @@ void FailureList::addLine() {
 
 void FailureList::refresh() {
     const std::vector<Failure>& failures = analysis().qualification.failures;
-    std::size_t shown = detail_ == Detail::Brief ? std::min(failures.size(), kBriefLines) : failures.size();
-    if (document().isInGesture()) {
-        // The plots under the banner must not jump during a drag.
-        const auto visible = std::ranges::count_if(lines_, [](const Line& line) { return !line.widget->isHidden(); });
-        shown = std::min(shown, std::max<std::size_t>(1, visible));
-    }
+    const std::size_t shown = std::min(failures.size(), detail_ == Detail::Brief ? 1 : failures.size());
     while (lines_.size() < shown) {
         addLine();
     }
@@ -46,7 +50,7 @@ void FailureList::refresh() {
         if (i >= shown) {
             continue;
         }
-        line.text->setText(qs(detail_ == Detail::Brief ? failures[i].finding : failures[i].message()));
+        line.text->setText(qs(detail_ == Detail::Brief ? failures[i].finding : "✗ " + failures[i].message()));
         line.text->setToolTip(asTooltip(qs(failures[i].remedy + "\nGate: " + kGateNames(failures[i].gate))));
         line.remedies = remediesFor(failures[i], document().study(), analysis(), now());
         for (std::size_t j = 0; j < line.buttons.size(); ++j) {
@@ -75,6 +79,7 @@ VerdictBanner::VerdictBanner(StudyDocument& document, std::function<void()> show
       allChecks_(button("All checks", std::move(showAllChecks))) {
     verdict_->setObjectName("verdict");
     setAccessibleName("Verdict");
+    setObjectName("verdictBanner");
 
     styleAsCard(this, row({verdict_, Grow{passed_}, Grow{failures_}, allChecks_}, 10));
 }
@@ -86,13 +91,11 @@ void VerdictBanner::refresh() {
     setTone(this, qualified ? Tone::Good : Tone::Bad);
     setTone(verdict_, qualified ? Tone::Good : Tone::Bad);
     verdict_->setText(qualified ? "✓ Qualified" : "✗ Not qualified");
-    passed_->setText(
-        QString("No check fails; %1 could not be made from this cohort. ").arg(qualification.unchecked.size()) +
-        (analysis().terms.costs ? "The policy can be exported as a contract." : "Next, set what each error costs."));
+    passed_->setText(describePassed(analysis()));
     passed_->setVisible(qualified);
     failures_->setVisible(!qualified);
-    allChecks_->setText(failures > kBriefLines ? QString("All checks (%1 more fail)").arg(failures - kBriefLines)
-                                               : "All checks");
+    allChecks_->setText(failures > 1 ? QString("All checks (%1 more to mend)").arg(failures - 1) : "All checks");
+    // The plots under the banner must not jump during a drag.
     setMaximumHeight(document().isInGesture() ? height() : QWIDGETSIZE_MAX);
     setMinimumHeight(document().isInGesture() ? height() : 0);
 }

@@ -12,7 +12,7 @@ namespace calibrant {
 /// The failed gates in plain words, each with its remedies as buttons.
 class FailureList : public DocumentView {
 public:
-    /// Brief shows the first few findings. Full shows all, with their advice.
+    /// Brief shows the first finding, so that the plots keep their room. Full shows all, with their advice.
     enum class Detail : std::uint8_t { Brief, Full };
     FailureList(StudyDocument& document, Detail detail);
 

@@ -66,10 +66,23 @@ void CostCards::refresh() {
     const std::string where = analysis().terms.groups
                                   ? "at each group's own"
                                   : "at threshold " + describeThresholds(report().minimum.thresholds);
-    total_->display(amount(total),
-                    amount(total / report().all.weight()) + (costs->unit.empty() ? "" : " " + costs->unit) + " a case");
+    total_->display(amount(total), amount(total / report().all.weight()) +
+                                       (costs->unit.empty() ? "" : " " + costs->unit) + " a case" +
+                                       (document().evidence()->cohort != document().evidence()->source
+                                            ? ", on " + format::counted(report().all.rows, "row")
+                                            : ""));
+    if (document().isCheapestHidden()) {
+        for (FigureCard* card : {minimum_, avoidable_}) {
+            card->display("?", "Yours to guess", Tone::Muted);
+        }
+        return;
+    }
     minimum_->display(amount(report().minimumCost(*costs)),
-                      where.ends_with("threshold never") ? "by never acting" : where);
+                      (where.ends_with("threshold never") ? "by never acting" : where) +
+                          (avoidable == 0 && !analysis().terms.groups &&
+                                   report().minimum.thresholds != analysis().terms.rule.thresholds
+                               ? ", and at yours"
+                               : ""));
     avoidable_->display(amount(avoidable),
                         avoidable > 0 ? "Another threshold costs less" : "This is the cheapest threshold",
                         avoidable > 0 ? Tone::Bad : Tone::Good);

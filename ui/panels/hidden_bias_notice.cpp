@@ -1,5 +1,6 @@
 #include "panels/hidden_bias_notice.h"
 
+#include "base/format.h"
 #include "document/breakdowns.h"
 #include "panels/widgets.h"
 #include "study/advice.h"
@@ -9,6 +10,7 @@ namespace {
 
 struct Finding {
     QString breakdown;
+    std::string group;
     QString text;
     int others = 0;
 };
@@ -21,8 +23,9 @@ Finding firstHiddenBias(const Evidence& evidence, const Analysis& whole, const s
             progress.throwIfCancelled();
             const auto bias = hiddenBias(priceGroup(evidence, group, whole, now()), whole);
             if (bias && finding.text.isEmpty()) {
-                finding = {name, Breakdowns::titleOf(name) + ' ' +
-                                     qs(inQuotes(group.name) + " is biased, though the whole is not. " + *bias)};
+                finding = {name, group.name,
+                           Breakdowns::titleOf(name) + ' ' +
+                               qs(inQuotes(group.name) + " is biased, though the whole is not. " + *bias)};
             } else if (bias) {
                 ++finding.others;
             }
@@ -36,7 +39,7 @@ Finding firstHiddenBias(const Evidence& evidence, const Analysis& whole, const s
 HiddenBiasNotice::HiddenBiasNotice(StudyDocument& document) : DocumentView(document), text_(paragraph()) {
     text_->setObjectName("hiddenBias");
     card_ = card(row({Grow{text_}, button("See the groups", [this, &document] {
-                          document.breakdowns().choose(breakdown_);
+                          document.breakdowns().pointOut(breakdown_, group_);
                           Q_EMIT document.placeRequested(Place::Groups);
                       })}));
     setTone(card_, Tone::Warning);
@@ -56,8 +59,11 @@ void HiddenBiasNotice::refresh() {
                    Progress& progress) { return firstHiddenBias(*evidence, whole, all, progress); },
                [this](const Finding& finding) {
                    breakdown_ = finding.breakdown;
+                   group_ = finding.group;
                    text_->setText("△ " + finding.text +
-                                  (finding.others > 0 ? QString(" So are %1 more.").arg(finding.others) : ""));
+                                  (finding.others > 0
+                                       ? qs(" Bias shows in " + format::counted(finding.others, "more group") + '.')
+                                       : ""));
                    card_->setVisible(!finding.text.isEmpty());
                    layout()->setContentsMargins(0, finding.text.isEmpty() ? 0 : 10, 0, 0);
                },

@@ -17,6 +17,7 @@ private:
     Job job_;
     Stamp<int, int, Terms> checked_;
     QString breakdown_;
+    std::string group_;
     QLabel* text_;
     QFrame* card_;
 };

@@ -1,5 +1,6 @@
 #include "panels/live_panel.h"
 
+#include "document/edits.h"
 #include "document/study_document.h"
 #include "panels/plot_card.h"
 #include "panels/sub_tabs.h"
@@ -29,13 +30,6 @@ void fill(TextTable* table, const QString& title, const std::vector<Slice>& slic
         }
     }
     table->display(std::move(columns), std::move(rows));
-}
-
-double logFloorOf(const Report& report) {
-    const auto first = std::ranges::find_if(report.bins, [](const Bin& bin) { return bin.sums.meanScore() > 0; });
-    return isRareEvent(report.all) && first != report.bins.end()
-               ? std::pow(10, std::floor(std::log10(first->sums.meanScore() / 2)))
-               : 0;
 }
 
 } // namespace
@@ -85,7 +79,8 @@ void LivePanel::display(const LiveLog& log, const Monitoring& result, const std:
                          : (tone == Tone::Good ? "No bias shows, few cases are held, and there is room and time."
                                                : "No outcome is final yet, so calibration and cost are not known."));
     summary_->display(std::move(lines));
-    diagram_->display(charts::liveDiagram(log.contract, result, logFloorOf(log.contract.report)));
+    diagram_->display(
+        charts::liveDiagram(log.contract, result, logarithmicFloor(log.contract.report, log.contract.terms)));
     diagram_->setMarks(charts::thresholdGuides(log.contract.terms.groups ? Terms() : log.contract.terms));
     cost_->display(charts::costTrend(result));
     rate_->display(charts::rateTrend(result));

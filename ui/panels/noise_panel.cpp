@@ -15,12 +15,13 @@ namespace calibrant {
 NoisePanel::NoisePanel(StudyDocument& document)
     : DocumentView(document),
       cards_{
-          new FigureCard("Present threshold", "Its total cost, and where that of another cohort of this size would lie "
-                                              "19 times in 20 (a seeded bootstrap)."),
-          new FigureCard("Cost model",
+          new FigureCard("Cost at your threshold",
+                         "Its total cost, and where that of another cohort of this size would lie "
+                         "19 times in 20 (a seeded bootstrap)."),
+          new FigureCard("Cost at the cost model's",
                          "The total cost at the threshold that the costs imply. It was not picked on these rows."),
           new FigureCard(
-              "Cohort minimum, fairly judged",
+              "Minimum cost, fairly judged",
               "Picked on four fifths of the rows and priced on the other fifth, many times over (cross-validation)."),
           new FigureCard("Due to miscalibration", "What the cost model costs over the fairly judged minimum.")},
       findings_(paragraph()), plot_(new ChartPlot("Where the cheapest threshold falls by chance")) {
@@ -40,7 +41,7 @@ void NoisePanel::refresh() {
         job_.cancel();
         std::ranges::for_each(cards_, [](FigureCard* card) { card->display("–", "Costs not declared", Tone::Muted); });
         findings_->setText("Set the costs, to see how sure their total and the best threshold are.");
-        plot_->display({});
+        plot_->display(charts::blank("This needs costs."));
         return;
     }
     job_.start([evidence = document().evidence(),
@@ -53,7 +54,7 @@ void NoisePanel::showResult(const Analysis& priced, const SamplingNoise& noise) 
     using format::amount;
     const Bill bill = priced.report.bill(priced.terms.costs.value());
     cards_[0]->display(amount(bill.total()), "95%: " + format::interval(noise.totalCost, amount));
-    cards_[1]->display(amount(bill.costModelTotal), "Needs no hindsight");
+    cards_[1]->display(amount(bill.costModelTotal), "Follows from the costs alone");
     cards_[2]->display(amount(noise.crossValidatedCost), "With hindsight " + amount(bill.minimumTotal));
     cards_[3]->display(amount(noise.miscalibrationCost),
                        noise.miscalibrationCost > 0

@@ -31,23 +31,32 @@ NoticeBar::NoticeBar()
           std::exchange(onRemedy_, {})();
       })) {
     message_->setObjectName("notice");
+    message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    setObjectName("noticeBar");
     setAccessibleName("Notice");
     styleAsCard(this, row({Grow{message_}, remedy_, button("Dismiss", [this] { hide(); })}));
     hide();
 }
 
 void NoticeBar::display(Tone tone, const QString& message, const QString& remedy, std::function<void()> onRemedy) {
-    isRefusal_ = tone == Tone::Bad;
+    tone_ = tone;
     setTone(this, tone);
     message_->setText(message);
     remedy_->setText(remedy);
     remedy_->setVisible(!remedy.isEmpty());
     onRemedy_ = std::move(onRemedy);
     show();
+    raise();
 }
 
 void NoticeBar::dismissRefusal() {
-    if (isRefusal_) {
+    if (tone_ == Tone::Bad) {
+        hide();
+    }
+}
+
+void NoticeBar::dismissUnlessWarning() {
+    if (tone_ != Tone::Warning) {
         hide();
     }
 }

@@ -24,9 +24,11 @@ public:
 
     /// A refusal is outdated by the next change; other notices are not.
     void dismissRefusal();
+    /// Only a warning is about more than the page on which it appeared.
+    void dismissUnlessWarning();
 
 private:
-    bool isRefusal_ = false;
+    Tone tone_ = Tone::Plain;
     QLabel* message_;
     QPushButton* remedy_;
     std::function<void()> onRemedy_;

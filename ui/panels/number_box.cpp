@@ -39,7 +39,7 @@ void NumberBox::finish() {
     } else if (NumberReader::isAmbiguous(typed)) {
         Q_EMIT refused(accessibleName() +
                        qs(": " + inQuotes(typed) +
-                          " can be read two ways. Type it without a thousands mark, and with a decimal point."));
+                          " can be read two ways. Type 1200 for a thousand and two hundred, or 1.2 for the fraction."));
     } else if (!typed.empty()) {
         Q_EMIT refused(accessibleName() +
                        qs(": " + inQuotes(typed) + " is not a number. Type one such as 12 or 0.05."));

@@ -82,6 +82,7 @@ std::string answerOf(const Report& report, const CostTable& costs) {
 
 OutcomePanel::OutcomePanel(StudyDocument& document)
     : DocumentView(document), table_(new TextTable("Outcomes and costs")), answer_(paragraph({}, Tone::Muted)) {
+    setObjectName("outcomeCard");
     answer_->setObjectName("cheapestAnswer");
     // Two lines, whatever it says, so that nothing shifts during a drag.
     answer_->setMinimumHeight(2 * answer_->fontMetrics().lineSpacing() + 2);
@@ -99,8 +100,9 @@ void OutcomePanel::refresh() {
     }
     table_->display(columns, OutcomeRows(analysis(), isWeighted).rows);
     const auto& costs = analysis().terms.costs;
-    answer_->setText("Is this the cheapest threshold? " +
-                     qs(costs ? answerOf(report(), *costs) : "That depends on the costs, which are not declared yet."));
+    const std::string answer =
+        costs ? answerOf(report(), *costs) : "That depends on the costs, which are not declared yet.";
+    answer_->setText("Is this the cheapest threshold? " + qs(document().isCheapestHidden() ? "" : answer));
 }
 
 } // namespace calibrant

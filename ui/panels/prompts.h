@@ -12,7 +12,7 @@ namespace calibrant {
 
 using OnPath = std::function<void(const QString& path)>;
 
-inline constexpr const char* kCohortFilter = "Cohorts (*.csv *.tsv *.txt *.gz *.jsonl *.ndjson *.xlsx *.parquet)";
+inline constexpr const char* kTableFilter = "Tables (*.csv *.tsv *.txt *.gz *.jsonl *.ndjson *.xlsx *.parquet)";
 
 void chooseFile(QWidget* parent, const QString& title, const QString& filter, const QString& start, OnPath onChosen);
 void chooseFolder(QWidget* parent, const QString& title, const QString& start, OnPath onChosen);

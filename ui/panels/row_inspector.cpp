@@ -17,7 +17,7 @@ namespace calibrant {
 
 RowInspector::RowInspector(StudyDocument& document)
     : DocumentView(document),
-      set_(comboBox("Rows to list", {"Rows of this bin", "Repeated ids", "Immature rows", "Outside the window"},
+      set_(comboBox("Rows to list", {"Rows of this bin", "Repeated ids", "Outcomes not final", "Outside the dates"},
                     [&document](int index) { document.listRows(static_cast<RowSet>(index)); })),
       count_(new ElidedLabel(Tone::Muted)), save_(link("Save rows…", [this] { saveRows(); })), rows_(new RowTable),
       spread_(new ChartPlot("Scores in this bin")), groups_(new TextTable("Groups of these rows")),
@@ -26,7 +26,7 @@ RowInspector::RowInspector(StudyDocument& document)
     set_->setMinimumContentsLength(13);
     spread_->setMinimumSize(150, 110);
     details_ = widgetOf(evenly({plotCard(spread_, "How the bin's scores are spread, for events and for non-events."),
-                                card(column({heading("Who is in it"), noGroups_, Grow{groups_}}, 2))}));
+                                card(column({heading("Who is in it"), noGroups_, Grow{groups_, 100}, Stretch{}}, 2))}));
     setLayout(
         column({Grow{details_, 4},
                 Grow{card(column({row({set_, Grow{count_}, save_}), new ProgressStrip(saving_), Grow{rows_}}, 4)), 5}},
@@ -37,8 +37,8 @@ RowInspector::RowInspector(StudyDocument& document)
 void RowInspector::showSpread() {
     const Population& whole = document().evidence()->whole;
     const auto selected = document().selectedBin();
-    if (!selected) {
-        spread_->display(charts::scoresByOutcome(whole.tally, {}, {"Score"}, false));
+    if (!selected || report().bins[*selected].sums.rows == 0) {
+        spread_->display(charts::blank(selected ? "No rows are in this bin." : "Select a bin."));
         return;
     }
     const Bin& bin = report().bins[*selected];
@@ -98,6 +98,8 @@ void RowInspector::showList(const EvidencePtr& evidence, std::shared_ptr<const R
                                             : std::vector<TableColumn>{{"Group", false}, {"Rows"}, {"Observed"}},
                      std::move(groups));
     noGroups_->setVisible(list_->byGroup.empty());
+
+    groups_->setVisible(!list_->byGroup.empty());
 }
 
 void RowInspector::saveRows() {

@@ -1,5 +1,6 @@
 #include "panels/row_table.h"
 
+#include "base/format.h"
 #include "document/qt_text.h"
 
 namespace calibrant {
@@ -31,7 +32,10 @@ public:
                                                                     : QVariant();
         }
         const RowRef ref = list_->rows[index.row()];
-        return qs(columns_[index.column()].cell(evidence_->cohort->chunks[ref.chunk], ref.row));
+        const RowColumn& column = columns_[index.column()];
+        const QString text = qs(column.cell(evidence_->cohort->chunks[ref.chunk], ref.row));
+        // Saved rows keep all their digits.
+        return column.isText || !text.contains('.') ? text : qs(format::exact(format::significant(text.toDouble(), 6)));
     }
 
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {

@@ -1,6 +1,7 @@
 #include "panels/scenarios_panel.h"
 
 #include "base/format.h"
+#include "contract/summary.h"
 #include "document/edits.h"
 #include "panels/plot_card.h"
 #include "panels/text_table.h"
@@ -77,7 +78,7 @@ void ScenariosPanel::refresh() {
                             ofCosts([](const CostTable& table) { return table.actions.back().price.ifNoEvent; }),
                             ofCosts([](const CostTable& table) { return table.actions.front().price.ifEvent; }),
                             describeThresholds(thresholds),
-                            kSourceNames(priced.terms.rule.source),
+                            describeSource(priced.terms.rule.source),
                             format::amount(priced.totalCost()),
                             ofCosts([&](const CostTable& table) { return priced.report.avoidableCost(table); }),
                             verdictCell(priced.qualification)});

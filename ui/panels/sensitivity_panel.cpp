@@ -37,7 +37,7 @@ SensitivityPanel::SensitivityPanel(StudyDocument& document)
                    plotCard(map_, "The present threshold under other costs: what another threshold would save, as a "
                                   "share of the least that the errors could cost. The dashed box is your ranges.")}),
               6},
-         Grow{evenly({plotCard(benefit_, "Events caught, less false alarms weighed as each threshold implies, per "
+         Grow{evenly({plotCard(benefit_, "Events caught, less false positives weighed as each threshold implies, per "
                                          "case. The model is worth using where its line is above both others."),
                       plotCard(rate_, "The cost per case if events became more or less common, with the threshold "
                                       "kept, and with it moved to the best place.")}),
@@ -107,11 +107,13 @@ void SensitivityPanel::showResult(const Analysis& priced, const std::optional<Se
     if (document().isInGesture() || !document().isOpen()) {
         return;
     }
-    map_->display(sensitivity ? charts::avoidableMap(*sensitivity, priced.terms.costs.value()) : Picture{});
-    rate_->display(sensitivity ? charts::eventRate(rates) : Picture{});
+    const Picture none = charts::blank(priced.terms.costs ? "This needs two actions, and one table for all groups."
+                                                          : "Set the costs in the sidebar.");
+    map_->display(sensitivity ? charts::avoidableMap(*sensitivity, priced.terms.costs.value()) : none);
+    rate_->display(sensitivity ? charts::eventRate(rates) : none);
     rate_->setMarks({{priced.report.all.eventRate(), "This cohort", Tone::Muted, Qt::DashLine}});
     benefit_->display(document().evidence()->isRankingOnly()
-                          ? Picture{}
+                          ? charts::blank("This needs a calibrator.")
                           : charts::decisionCurve(document().evidence()->whole.tally, logFloor()));
 }
 

@@ -40,7 +40,8 @@ void Sidebar::refresh() {
     }
     // Raw scores cannot be priced.
     policy_->setDisabled(document().evidence()->isRankingOnly());
-    file_->setText(qs(fileNameOf(cohort.source.path)));
+    const std::string& score = cohort.source.reading.score;
+    file_->setText(qs(fileNameOf(cohort.source.path) + (columnKey(score) == "score" ? "" : " · " + score)));
     counts_->setText(qs(counts));
 }
 

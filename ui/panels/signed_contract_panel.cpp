@@ -29,13 +29,13 @@ TableRows signerRows(const Envelope& envelope, const Trust& trust, const std::st
             rows.push_back({"none",
                             {qs(name) + (trust.revokedKeys.contains(key.fingerprint())
                                              ? " signed with a revoked key"
-                                             : " signed, but has no role in this policy"),
+                                             : " signed, and has no role in your trust file"),
                              Tone::Warning}});
         }
     }
     for (const Envelope::Signature& signature : envelope.signatures()) {
         if (known.insert(signature.keyId).second) {
-            rows.push_back({"none", {"✗ Not trusted; claims " + qs(signature.keyId), Tone::Bad}});
+            rows.push_back({"none", {"Not confirmed: " + qs(signature.keyId), Tone::Warning}});
         }
     }
     return rows;
@@ -75,7 +75,8 @@ void SignedContractPanel::display(const std::string& path, const std::string& te
         lines.insert(lines.end(), {{"Contract id", file.id}, {"File", path}});
         terms_->display(std::move(lines));
         const Report& report = file.contract.report;
-        plot_->display(report, shownTerms({file.contract.terms, report, {}}), isRareEvent(report.all) ? 1e-5 : 0);
+        plot_->display(report, shownTerms({file.contract.terms, report, {}}),
+                       logarithmicFloor(report, file.contract.terms));
         policy = file.contract.terms.policy;
     } catch (const InputError& error) {
         terms_->display({{"Unreadable", error.what()}});

@@ -92,6 +92,7 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
     case Qt::ToolTipRole: return asTooltip(columns_[section].explanation);
     case Qt::TextAlignmentRole: return alignmentFor(columns_[section].isNumeric);
     case kElasticRole: return columns_[section].isElastic;
+    case kOptionalRole: return columns_[section].isOptional;
     default: return {};
     }
 }
@@ -142,9 +143,18 @@ Cell groupCell(const std::string& name) {
 }
 
 Cell verdictCell(const Qualification& qualification) {
-    constexpr std::array faults{"thin bins",      "too much held", "few events", "large gaps",
-                                "biased",         "no skill",      "repeats",    "tiny scores",
-                                "outside window", "immature",      "too old",    "not held out"};
+    constexpr std::array faults{"empty or thin bins",
+                                "too many held",
+                                "few events",
+                                "large gaps",
+                                "biased",
+                                "no better than guessing",
+                                "repeats",
+                                "scores near 0",
+                                "outside the dates",
+                                "outcomes not final",
+                                "too old",
+                                "fitted on these rows"};
     QStringList brief;
     QStringList findings;
     for (const Failure& failure : qualification.failures) {

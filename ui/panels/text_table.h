@@ -34,6 +34,7 @@ struct TableColumn {
     bool isNumeric = true;
     QString explanation = {};
     bool isElastic = false;
+    bool isOptional = false;
     bool operator==(const TableColumn&) const = default;
 };
 

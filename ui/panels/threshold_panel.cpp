@@ -76,9 +76,10 @@ void ThresholdPanel::refresh() {
     const QString origin = source == Source::Override
                                ? "Set by hand."
                                : (terms.rule.isChosen() ? "Set by " : "Follows ") + qs(describeSource(source)) + '.';
+    const bool offersOthers = terms.costs && !document().isCheapestHidden();
     if (terms.costs) {
         source_->setText((terms.groups ? "Each group has its own. " : "") + origin +
-                         (terms.rule.isChosen() ? " Use instead:" : ""));
+                         (terms.rule.isChosen() && offersOthers ? " Use instead:" : ""));
         costModel_->setText((source == Source::CostModel ? "✓ Cost model" : "Cost model") +
                             (terms.groups ? "" : listed(terms.costs->thresholds())));
         minimum_->setText((source == Source::Empirical ? "✓ Cohort minimum" : "Cohort minimum") +
@@ -87,8 +88,8 @@ void ThresholdPanel::refresh() {
         source_->setText(terms.rule.isChosen() ? origin + " Declare costs to see what it costs."
                                                : "It will follow the costs once they are declared.");
     }
-    costModel_->setVisible(terms.costs.has_value());
-    minimum_->setVisible(terms.costs.has_value());
+    costModel_->setVisible(offersOthers);
+    minimum_->setVisible(offersOthers);
 }
 
 } // namespace calibrant

@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QEvent>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QPainter>
 #include <QScrollArea>
@@ -24,6 +25,35 @@ public:
         addChildWidget(widget);
         addItem(new ElasticItem(widget));
         setStretch(count() - 1, factor);
+    }
+};
+
+class LazyWidget final : public QWidget {
+public:
+    explicit LazyWidget(std::function<QWidget*()> make) : make_(std::move(make)) {}
+
+private:
+    void showEvent(QShowEvent* /*event*/) override {
+        if (layout() == nullptr) {
+            QWidget* made = make_();
+            setLayout(column({Grow{made}}));
+            setFocusProxy(made->focusProxy());
+            made->show();
+            layout()->activate();
+        }
+    }
+
+    std::function<QWidget*()> make_;
+};
+
+/// Outside dialogs, Qt's own takes only the space bar.
+class Button final : public QPushButton {
+public:
+    using QPushButton::QPushButton;
+
+private:
+    void keyPressEvent(QKeyEvent* event) override {
+        event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? click() : QPushButton::keyPressEvent(event);
     }
 };
 
@@ -130,7 +160,7 @@ QLabel* elidedHeading(const QString& text) {
 }
 
 QPushButton* button(const QString& text, std::function<void()> onClick, ButtonKind kind) {
-    auto* made = new QPushButton(text);
+    auto* made = new Button(text);
     made->setAutoDefault(false);
     made->setFocusPolicy(Qt::TabFocus);
     made->setProperty("kind", std::array{"", "primary", "link"}.at(static_cast<std::size_t>(kind)));
@@ -140,10 +170,7 @@ QPushButton* button(const QString& text, std::function<void()> onClick, ButtonKi
     }
     // A click leaves the focus where it is, so a box that is being typed in has to be told to finish.
     QObject::connect(made, &QPushButton::clicked, made, [made, onClick = std::move(onClick)] {
-        if (auto* typing = qobject_cast<QLineEdit*>(made->window()->focusWidget());
-            typing != nullptr && typing->isModified()) {
-            Q_EMIT typing->editingFinished();
-        }
+        finishTyping(made->window());
         onClick();
     });
     return made;
@@ -190,6 +217,16 @@ QHBoxLayout* evenly(std::initializer_list<QWidget*> widgets) {
         layout->addWidget(widget, 1);
     }
     return layout;
+}
+
+QWidget* lazily(std::function<QWidget*()> make) {
+    return new LazyWidget(std::move(make));
+}
+
+void finishTyping(const QWidget* window) {
+    if (auto* typing = qobject_cast<QLineEdit*>(window->focusWidget()); typing != nullptr && typing->isModified()) {
+        Q_EMIT typing->editingFinished();
+    }
 }
 
 void focusFirstIn(QWidget* container) {

@@ -68,6 +68,10 @@ void styleAsCard(QFrame* frame, QLayout* layout);
 /// Scrolls up and down where the window is too small for it.
 QWidget* scrolling(QLayout* layout);
 
+/// Made when it is first shown. Styling every page at once would double the time to the first diagram.
+QWidget* lazily(std::function<QWidget*()> make);
+/// Hands over what is being typed in the window's focused box.
+void finishTyping(const QWidget* window);
 void focusFirstIn(QWidget* container);
 
 /// Removes and deletes all that a layout holds.

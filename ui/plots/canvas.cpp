@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 
+#include <QApplication>
 #include <QPainter>
 
 namespace calibrant {
@@ -135,6 +136,12 @@ void Canvas::note(QPointF point, bool preferRight, const QString& text, const QC
     notes_.push_back(box);
     fill(box, translucent(theme().surface, 0.8));
     this->text(box.center(), Qt::AlignCenter, shown, color, bold);
+}
+
+void Canvas::message(const QString& text) {
+    painter_.setFont(QApplication::font());
+    painter_.setPen(theme().muted);
+    painter_.drawText(main.rect, Qt::AlignCenter | Qt::TextWordWrap, text);
 }
 
 void Canvas::legend(const std::vector<LegendEntry>& entries, double width) {

@@ -80,6 +80,8 @@ public:
     void text(QPointF anchor, Qt::Alignment alignment, const QString& text, const QColor& color, bool bold = false);
     /// A note beside a point of the main pane: on the preferred side if it fits, and clear of earlier notes.
     void note(QPointF point, bool preferRight, const QString& text, const QColor& color, bool bold = false);
+    /// Wrapped, in the middle of the main pane.
+    void message(const QString& text);
     /// Along the top, from the left.
     void legend(const std::vector<LegendEntry>& entries, double width);
 

@@ -12,6 +12,10 @@ Series reference(const QString& name, QPointF from, QPointF to) {
 
 } // namespace
 
+Picture blank(const QString& why) {
+    return {{{}, {}, std::nullopt, {}, why}};
+}
+
 Picture diagram(double logFloor) {
     Axis observed = probabilityAxis({}, logFloor);
     observed.label = "Observed rate";
@@ -47,7 +51,7 @@ Dots binDots(const QString& name, const std::vector<Bin>& bins, Marker marker, T
 Picture corp(const Population& population, const std::vector<BandPoint>& band, const std::vector<Bin>& bins,
              double logFloor) {
     Picture picture = diagram(logFloor);
-    Series& curve = picture.chart.series.emplace_back(Series{"Without bins (CORP)", {}});
+    Series& curve = picture.chart.series.emplace_back(Series{"Without bins", {}});
     for (const CurvePoint& point : corpCurve(population)) {
         curve.points.append({point.x, point.y});
     }
@@ -84,7 +88,7 @@ Picture scoresByOutcome(const Tally& tally, Span span, const Axis& axis, bool as
     const std::vector<double> edges = axis.grid(asShares ? 40 : 20);
     const std::vector<Sums> bars = histogram(tally, span, edges);
     const Sums total = tally.sum(span);
-    Picture picture{{axis, {asShares ? "Share of its kind" : "Rows", 0, 0}}};
+    Picture picture{{axis, {asShares ? "Share of the outcome" : "Rows", 0, 0}}};
     for (const bool isEvent : {false, true}) {
         Series steps{isEvent ? "Events" : "Non-events",
                      {},

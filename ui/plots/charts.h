@@ -8,6 +8,8 @@
 /// The plots that take no input. `logFloor` is 0 for linear scales.
 namespace calibrant::charts {
 
+Picture blank(const QString& why);
+
 /// The axes and diagonal of a reliability diagram, to which dots and lines are added.
 Picture diagram(double logFloor);
 /// Each bin's point and interval, shaped by its status.

@@ -75,7 +75,7 @@ Picture avoidableMap(const Sensitivity& sensitivity, const CostTable& costs) {
     Picture picture{{around("Cost of a false positive", sensitivity.falsePositive),
                      around("Cost of a false negative", sensitivity.falseNegative)}};
     picture.regions = {{"Under 1%", Tone::Good, 0.45},
-                       {"1–10%", Tone::Muted, 0.06},
+                       {"1–10%", Tone::Muted, 0.16},
                        {"10–50%", Tone::Bad, 0.18},
                        {"Over 50%", Tone::Bad, 0.42}};
     const std::vector<double> xs = picture.chart.x.grid(cells);

@@ -115,7 +115,6 @@ void PlotSurface::addLowerPane() {
         axis->setLayer("axes");
     }
     lower_->setMinimumMargins({0, 8, 12, 0});
-    plot_->xAxis->setVisible(false);
 }
 
 void PlotSurface::showSeries(const std::vector<Series>& series) {
@@ -153,6 +152,8 @@ void PlotSurface::show(const Chart& chart, bool hasLegend) {
         showAxis(lower_->axis(QCPAxis::atLeft), *chart.lowerY, 2);
         lower_->axis(QCPAxis::atLeft)->grid()->setVisible(false);
     }
+    plot_->xAxis->setVisible(chart.whyBlank.isEmpty() && !chart.lowerY);
+    plot_->yAxis->setVisible(chart.whyBlank.isEmpty());
     showSeries(chart.series);
     redrawPending_ = true;
     plot_->replot(QCustomPlot::rpQueuedReplot);

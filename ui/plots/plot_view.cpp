@@ -29,11 +29,17 @@ Axis axisFor(const QString& label, const std::vector<Series>& lines, bool mayBeL
 
 PlotView::PlotView(const QString& name) {
     const auto paintUnder = [this](Canvas& canvas) {
+        if (!chart_.whyBlank.isEmpty()) {
+            canvas.message(chart_.whyBlank);
+            return;
+        }
         paintUnderlay(canvas);
         canvas.legend(legend(), width());
     };
     const auto paintOver = [this](Canvas& canvas) {
-        paintMarks(canvas);
+        if (chart_.whyBlank.isEmpty()) {
+            paintMarks(canvas);
+        }
         if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
             canvas.line(canvas.main.rect.topLeft(), canvas.main.rect.topRight(), theme().accent, 2, Qt::DotLine);
         }

@@ -28,6 +28,8 @@ struct Chart {
     /// A second pane under the first, on the same x axis.
     std::optional<Axis> lowerY = {};
     std::vector<Series> series = {};
+    /// Where there is nothing to draw, this says why, in place of the axes.
+    QString whyBlank = {};
     bool operator==(const Chart&) const = default;
 };
 

@@ -141,7 +141,7 @@ void ReliabilityPlot::paintSupport(Canvas& canvas) const {
         canvas.fill(bar(bin.sums.events), colorOf(bin.status));
         const bool showsStatus = bin.sums.rows == 0;
         const QString label = showsStatus ? lookOf(bin.status).name.toLower() : shortCount(bin.sums.rows);
-        if (canvas.widthOf(label, showsStatus) <= column.width() - 1) {
+        if (canvas.widthOf(label, showsStatus) <= column.width() - (showsStatus ? 1 : 5)) {
             const double top = std::min(pane.y(bin.sums.rows), pane.y(gates_.minSupport));
             canvas.text({column.center().x(), top - 1}, Qt::AlignHCenter | Qt::AlignBottom, label,
                         bin.status == BinStatus::Ok ? theme().muted : colorOf(bin.status), showsStatus);

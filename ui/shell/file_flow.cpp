@@ -38,7 +38,7 @@ Study newStudyOn(const Evidence& evidence) {
 
 } // namespace
 
-FileFlow::FileFlow(QWidget* window, StudyDocument& document) : window_(window), document_(document) {
+FileFlow::FileFlow(QWidget* window, StudyDocument& document) : window_(window), document_(document), drafts_(document) {
     connect(&document, &StudyDocument::changed, this, &FileFlow::watchCohort);
     connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &FileFlow::cohortChangedOnDisk);
 }
@@ -61,7 +61,7 @@ Job::Failed FileFlow::tellFailure() const {
 
 void FileFlow::chooseAndOpen() {
     chooseFile(window_, "Open a cohort, study or contract",
-               QString(kCohortFilter).replace(" (", ", studies and contracts (*.json "), preferences::lastFolder(),
+               QString(kTableFilter).replace(" (", ", studies and contracts (*.json "), preferences::lastFolder(),
                [this](const QString& path) { open(path); });
 }
 
@@ -78,12 +78,12 @@ void FileFlow::open(const QString& path) {
                               tellFailure());
 }
 
-void FileFlow::adopt(const Study& study, const EvidencePtr& evidence, const QString& studyPath,
+void FileFlow::adopt(const Study& study, const EvidencePtr& evidence, const StudyFile& file,
                      const std::function<void()>& then) {
     // Asked last, so that it also covers what was edited while the file loaded.
     whenWorkIsSafe([=, this] {
         try {
-            document_.open(study, evidence, studyPath);
+            document_.open(study, evidence, file);
             then();
         } catch (const InputError& error) {
             tellFailure()(error.what());
@@ -116,54 +116,73 @@ void FileFlow::openCohort(const QString& path) {
 
 void FileFlow::openStudy(const QString& path) {
     try {
-        loadStudyCohort(loadStudy(path.toStdString()), path, false);
+        const StudyFile file{path, readSmallFile(path.toStdString())};
+        loadStudyCohort(parseStudy(file.text, path.toStdString()), file, [path] { preferences::addRecentFile(path); });
     } catch (const InputError& error) {
         tellFailure()(error.what());
     }
 }
 
-void FileFlow::loadStudyCohort(const Study& study, const QString& path, bool isEdited) {
-    const auto adoptAs = [this, study, path](bool edited) -> OnEvidence {
-        return [=, this](const EvidencePtr& evidence) {
-            adopt(study, evidence, path, [this, path, edited] {
-                preferences::addRecentFile(path);
-                if (edited) {
-                    document_.undoStack()->resetClean();
-                }
-            });
-        };
+void FileFlow::loadStudyCohort(const Study& study, const StudyFile& file, const std::function<void()>& then) {
+    const auto thenAsEdited = [this, then] {
+        document_.undoStack()->resetClean();
+        then();
     };
-    const Choice locate{"Find the cohort…", [this, study, path] {
-                            chooseFile(window_, "Where is " + qs(fileNameOf(study.cohort.path)) + '?', kCohortFilter,
-                                       QFileInfo(path).path(), [this, study, path](const QString& found) {
-                                           Study moved = study;
-                                           moved.cohort.path = found.toStdString();
-                                           loadStudyCohort(moved, path, true);
-                                       });
+    const auto onFound = [=, this](const QString& found) {
+        Study moved = study;
+        moved.cohort.path = found.toStdString();
+        loadStudyCohort(moved, file, thenAsEdited);
+    };
+    const Choice locate{"Find the cohort…", [=, this] {
+                            chooseFile(window_, "Where is " + qs(fileNameOf(study.cohort.path)) + '?', kTableFilter,
+                                       QFileInfo(file.path).path(), onFound);
                         }};
     if (!QFileInfo::exists(qs(study.cohort.path))) {
         ask(window_, "The study's cohort has moved", "It is no longer at " + qs(study.cohort.path) + '.',
             {locate, {"Cancel"}});
         return;
     }
-    document_.loading().start(
-        [study](Progress& progress) { return loadEvidence(study, progress); }, adoptAs(isEdited),
-        [=, this](const QString& message) {
-            ask(window_, "The study's cohort could not be read", message,
-                {{"Columns and filters…", [=, this] { askHowToRead(study.cohort, study.calibrator, adoptAs(true)); }},
-                 locate,
-                 {"Cancel"}});
-        });
+    const Choice readOtherwise{"Columns and filters…", [=, this] {
+                                   askHowToRead(study.cohort, study.calibrator, [=, this](const EvidencePtr& evidence) {
+                                       adopt(study, evidence, file, thenAsEdited);
+                                   });
+                               }};
+    document_.loading().start([study](Progress& progress) { return loadEvidence(study, progress); },
+                              [=, this](const EvidencePtr& evidence) { adopt(study, evidence, file, then); },
+                              [=, this](const QString& message) {
+                                  ask(window_, "The study's cohort could not be read", message,
+                                      {readOtherwise, locate, {"Cancel"}});
+                              });
 }
 
-void FileFlow::openExample(Example example) {
+void FileFlow::offerLostWork() {
+    const std::vector<LostWork> found = findLostWork();
+    if (found.empty()) {
+        return;
+    }
+    const LostWork& work = found[0];
+    const auto restore = [this, work] {
+        loadStudyCohort(work.study, work.file, [this, work] {
+            document_.undoStack()->resetClean();
+            drafts_.takeOver(work);
+        });
+    };
+    const QString name =
+        qs(fileNameOf(work.file.path.isEmpty() ? work.study.cohort.path : work.file.path.toStdString()));
+    ask(window_, "Calibrant closed before your work was saved",
+        "Your changes to " + name + " were kept, as they stood on " + work.editedAt.toString("yyyy-MM-dd 'at' HH:mm") +
+            '.',
+        {{"Restore them", restore}, {"Discard them", [work] { work.discard(); }}, {"Ask next time"}});
+}
 
+void FileFlow::openExample(Example example, const std::function<void()>& then) {
     const auto load = [example](Progress& progress) {
         const Study study = exampleStudy(example);
         return std::pair(study, loadEvidence(study, progress));
     };
     document_.loading().start(
-        load, [this](const std::pair<Study, EvidencePtr>& loaded) { adopt(loaded.first, loaded.second, {}, [] {}); },
+        load,
+        [this, then](const std::pair<Study, EvidencePtr>& loaded) { adopt(loaded.first, loaded.second, {}, then); },
         tellFailure());
 }
 
@@ -184,7 +203,7 @@ void FileFlow::chooseColumns() {
 }
 
 void FileFlow::chooseAnotherCohort() {
-    chooseFile(window_, "Use another cohort in this study", kCohortFilter, preferences::lastFolder(),
+    chooseFile(window_, "Use another cohort in this study", kTableFilter, preferences::lastFolder(),
                [this](const QString& path) {
                    Reading reading = document_.study().cohort.reading;
                    reading.sheet.clear();
@@ -194,6 +213,22 @@ void FileFlow::chooseAnotherCohort() {
 }
 
 void FileFlow::saveTo(const QString& path, const std::function<void()>& then) {
+    if (QFileInfo(path) != QFileInfo(document_.path()) || !document_.file().hasChanged()) {
+        write(path, then);
+        return;
+    }
+    const auto saveBeside = [=, this] {
+        const QFileInfo theirs(path);
+        chooseNewFile(window_, "Save your version", unusedPath(theirs.path(), theirs.baseName(), ".study.json"),
+                      Existing::AskToReplace, [this, then](const QString& other) { saveTo(other, then); });
+    };
+    ask(window_, "Someone else has changed this study",
+        QFileInfo(path).fileName() +
+            " is no longer as it was when you opened or last saved it. Saving over it would lose their changes.",
+        {{"Save mine beside it…", saveBeside}, {"Replace theirs", [=, this] { write(path, then); }}, {"Cancel"}});
+}
+
+void FileFlow::write(const QString& path, const std::function<void()>& then) {
     try {
         document_.save(path);
     } catch (const InputError& error) {
@@ -226,7 +261,10 @@ void FileFlow::whenWorkIsSafe(const std::function<void()>& then) {
         return;
     }
     ask(window_, "Save the changes to the open study?",
-        "Its costs, threshold and other terms have changed since it was last saved.",
+        "Your changes to " +
+            qs(fileNameOf(document_.path().isEmpty() ? document_.study().cohort.path
+                                                     : document_.path().toStdString())) +
+            " are not saved yet.",
         {{"Save", [this, then] { save(then); }}, {"Discard", then}, {"Cancel"}});
 }
 

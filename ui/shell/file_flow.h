@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/examples.h"
+#include "document/recovery.h"
 #include "document/study_document.h"
 
 #include <QFileSystemWatcher>
@@ -19,7 +20,9 @@ public:
     void chooseAndOpen();
     /// A cohort, a study or a contract.
     void open(const QString& path);
-    void openExample(Example example);
+    void openExample(Example example, const std::function<void()>& then = [] {});
+    /// Asks about the latest work that a killed window left, if there is any.
+    void offerLostWork();
     /// The import dialog, on the open study's cohort.
     void chooseColumns();
     /// Keeps the study's terms, and tries them on another file.
@@ -39,19 +42,22 @@ private:
 
     void openCohort(const QString& path);
     void openStudy(const QString& path);
-    void loadStudyCohort(const Study& study, const QString& path, bool isEdited);
+    /// `then` runs once it is open.
+    void loadStudyCohort(const Study& study, const StudyFile& file, const std::function<void()>& then);
     void askHowToRead(const CohortSource& source, const std::optional<CalibratorPlan>& plan,
                       const OnEvidence& onEvidence);
     void replaceCohort(const CohortSource& source);
-    void adopt(const Study& study, const EvidencePtr& evidence, const QString& studyPath,
+    void adopt(const Study& study, const EvidencePtr& evidence, const StudyFile& file,
                const std::function<void()>& then);
     void saveTo(const QString& path, const std::function<void()>& then);
+    void write(const QString& path, const std::function<void()>& then);
     void watchCohort();
     [[nodiscard]] Job::Failed tellFailure() const;
 
     QWidget* window_;
     StudyDocument& document_;
     QFileSystemWatcher watcher_;
+    DraftKeeper drafts_;
 };
 
 } // namespace calibrant

@@ -22,10 +22,12 @@
 #include "panels/sidebar.h"
 #include "panels/widgets.h"
 #include "shell/menus.h"
+#include "shell/tour.h"
 
 #include <QApplication>
 #include <QCloseEvent>
 #include <QFileInfo>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -59,28 +61,36 @@ void setUpApplication() {
     QApplication::setOrganizationName("calibrant");
     QApplication::setApplicationName("calibrant");
     QApplication::setApplicationVersion(CALIBRANT_VERSION);
+    QApplication::setDesktopFileName("org.calibrant.Calibrant");
     QApplication::setWindowIcon(QIcon(":/icons/calibrant.svg"));
     applyPreferredTheme();
 }
 
 MainWindow::MainWindow()
     : files_(this, document_), tabs_(new QTabBar), pages_(new QStackedLayout), start_(new StartPage),
-      overview_(new OverviewPage(document_)), contract_(new ContractPage(document_)), monitor_(new MonitorPage),
-      sidebar_(new Sidebar(document_, [this] { files_.chooseColumns(); })), notice_(new NoticeBar),
-      status_(new ElidedLabel(Tone::Muted)) {
+      contract_(new ContractPage(document_)), monitor_(lazily([this] {
+          auto* page = new MonitorPage([this] { return contract_->path(); });
+          connect(page, &MonitorPage::studyWritten, &files_, &FileFlow::open);
+          return page;
+      })),
+      sidebar_(new Sidebar(document_, [this] { files_.chooseColumns(); })), tour_(new Tour(document_)),
+      notice_(new NoticeBar), status_(new ElidedLabel(Tone::Muted)) {
     buildMenus();
-    addPage("Overview", overview_);
-    addPage("Bins", places_[Place::Bins] = new BinsPage(document_));
-    addPage("Calibration", new CalibrationPage(document_));
-    addPage("Recalibrate", places_[Place::Recalibration] = new RecalibrationPage(document_));
-    addPage("Groups", places_[Place::Groups] = new GroupsPage(document_));
-    addPage("Compare", new ComparePage(document_));
-    addPage("Costs", places_[Place::Costs] = new CostsPage(document_));
+    addPage("Overview", places_[Place::Overview] = new OverviewPage(document_));
+    addPage("Bins", places_[Place::Bins] = lazilyOn<BinsPage>(document_));
+    addPage("Calibration", lazilyOn<CalibrationPage>(document_));
+    addPage("Recalibrate", places_[Place::Recalibration] = lazilyOn<RecalibrationPage>(document_));
+    addPage("Groups", places_[Place::Groups] = lazilyOn<GroupsPage>(document_));
+    addPage("Compare", lazilyOn<ComparePage>(document_));
+    addPage("Costs", places_[Place::Costs] = lazilyOn<CostsPage>(document_));
     addPage("Contract", contract_);
     addPage("Monitor", monitor_);
     pages_->addWidget(start_);
-    QWidget* content =
-        widgetOf(padded(column({new ProgressStrip(document_.loading()), notice_, Grow{pages_}}, 10), 12, 10));
+    // A notice lies over the page, so that nothing moves under the pointer when it appears.
+    auto* layers = new QGridLayout;
+    layers->addLayout(column({new ProgressStrip(document_.loading()), tour_, Grow{pages_}}, 10), 0, 0);
+    layers->addWidget(notice_, 0, 0, Qt::AlignBottom);
+    QWidget* content = widgetOf(padded(layers, 12, 10));
     content->setObjectName("backdrop");
     setCentralWidget(widgetOf(column({buildHeader(), Grow{row({sidebar_, Grow{content}}, 0)}}, 0)));
     statusBar()->setContentsMargins(10, 0, 0, 0);
@@ -135,10 +145,14 @@ void MainWindow::buildMenus() {
     export_ =
         forStudy(policy->addAction("&Export contract…", QKeySequence("Ctrl+E"), this, &MainWindow::exportContract));
 
-    forStudy(policy->addAction("Save a decision &memo…", this, [this] { saveMemo(this, document_); }));
+    memo_ = policy->addAction("Save a decision &memo…", this, [this] {
+        saveMemo(this, document_, contract_->isVisible() ? contract_->shownFile() : std::nullopt);
+    });
     policy->addAction("Monitor a &live policy", this, &MainWindow::showMonitor);
 
-    addHelpActions(menuBar()->addMenu("&Help"), this);
+    QMenu* help = menuBar()->addMenu("&Help");
+    help->addAction("Take the &tour", this, &MainWindow::beginTour);
+    addHelpActions(help, this);
 }
 
 QWidget* MainWindow::buildHeader() {
@@ -163,6 +177,7 @@ void MainWindow::addPage(const QString& title, QWidget* page) {
     addAction({}, QKeySequence(QString("Ctrl+%1").arg(index + 1)), this, [this, page, index] {
         if (tabs_->isTabVisible(index)) {
             showPage(page);
+            page->focusProxy() != nullptr ? page->setFocus() : focusFirstIn(page);
         }
     });
 }
@@ -170,10 +185,14 @@ void MainWindow::addPage(const QString& title, QWidget* page) {
 void MainWindow::connectParts() {
     connect(start_, &StartPage::openRequested, &files_, &FileFlow::chooseAndOpen);
     connect(start_, &StartPage::fileChosen, &files_, &FileFlow::open);
-    connect(start_, &StartPage::exampleChosen, &files_, &FileFlow::openExample);
+    connect(start_, &StartPage::exampleChosen, this, [this](Example example) { files_.openExample(example); });
     connect(start_, &StartPage::monitorRequested, this, &MainWindow::showMonitor);
-    connect(monitor_, &MonitorPage::studyWritten, &files_, &FileFlow::open);
+
+    connect(start_, &StartPage::tourRequested, this, &MainWindow::beginTour);
     connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::refresh);
+    connect(tabs_, &QTabBar::currentChanged, notice_, &NoticeBar::dismissUnlessWarning);
+    addAction({}, Qt::Key_Escape, notice_, &QWidget::hide);
+    qApp->installEventFilter(this);
     connect(contract_, &ContractPage::shownChanged, this, &MainWindow::refresh, Qt::QueuedConnection);
     connect(&document_, &StudyDocument::finished, this,
             [this](const QString& message) { notice_->display(Tone::Good, message); });
@@ -187,13 +206,13 @@ void MainWindow::connectParts() {
     connect(&document_, &StudyDocument::opened, this, [this] {
         notice_->hide();
         isMonitoring_ = false;
-        showPage(overview_);
+        goTo(Place::Overview);
     });
     connect(&document_, &StudyDocument::changed, this, [this] {
         notice_->dismissRefusal();
         refresh();
     });
-    connect(document_.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::refresh);
+    connect(document_.undoStack(), &QUndoStack::cleanChanged, this, [this] { showStatus(pages_->currentWidget()); });
     connect(&document_, &StudyDocument::refused, this, [this](const QString& message) {
         if (QApplication::activeModalWidget() == nullptr) {
             notice_->display(Tone::Bad, message);
@@ -204,8 +223,9 @@ void MainWindow::connectParts() {
 }
 
 void MainWindow::showPage(QWidget* page) {
-    refresh();
+    refreshTabs();
     tabs_->setCurrentIndex(pages_->indexOf(page));
+    refresh();
 }
 
 void MainWindow::showMonitor() {
@@ -213,7 +233,13 @@ void MainWindow::showMonitor() {
     showPage(monitor_);
 }
 
-void MainWindow::refresh() {
+void MainWindow::beginTour() {
+    files_.openExample(Example::Lab, [this] { tour_->begin(); });
+}
+
+void MainWindow::refreshTabs() {
+    // The bar moves to each tab in turn as they come and go, and every page on the way would be made.
+    const QSignalBlocker quiet(tabs_);
     const bool hasStudy = document_.isOpen();
     const bool hasContract = !contract_->path().isEmpty();
     for (int i = 0; i < tabs_->count(); ++i) {
@@ -226,28 +252,43 @@ void MainWindow::refresh() {
             tabs_->setTabText(i, tabs_->tabText(i));
         }
     }
+    }
+
+void MainWindow::refresh() {
+    refreshTabs();
+    const bool hasStudy = document_.isOpen();
+    const bool hasContract = !contract_->path().isEmpty();
     QWidget* page = pages_->widget(tabs_->currentIndex());
     if (!hasStudy && !(page == monitor_ && (hasContract || isMonitoring_))) {
         page = hasContract ? static_cast<QWidget*>(contract_) : start_;
     }
-    if (page == monitor_) {
-        monitor_->suggestContract(contract_->path());
-    }
+
     pages_->setCurrentWidget(page);
     sidebar_->setVisible(hasStudy && page != contract_ && page != monitor_);
     for (QAction* action : studyActions_) {
         action->setEnabled(hasStudy);
     }
 
+    memo_->setEnabled(hasStudy || (page == contract_ && hasContract));
+    showStatus(page);
+}
+
+void MainWindow::showStatus(const QWidget* page) {
+    const bool isOfContract = page == contract_ && !contract_->path().isEmpty();
     const QString studyFile = document_.path().isEmpty() ? qs(document_.study().cohort.path) : document_.path();
-    const QString file =
-        QFileInfo(page == contract_ && hasContract ? contract_->path() : studyFile).fileName().replace("[*]", "[*][*]");
+    const QString file = QFileInfo(isOfContract ? contract_->path() : studyFile).fileName().replace("[*]", "[*][*]");
     setWindowTitle(file.isEmpty() ? "Calibrant[*]" : file + "[*] – Calibrant");
-    setWindowModified(document_.isModified());
-    const QString policy = document_.terms().policy.empty() ? "Unnamed policy" : qs(document_.terms().policy);
+    setWindowModified(document_.isModified() && !isOfContract);
+
+    const std::string& policy = document_.terms().policy;
+    const ContractFile* latest = contract_->latestOf(policy);
     const QString saved =
         document_.path().isEmpty() ? "study not saved yet" : (document_.isModified() ? "unsaved changes" : "saved");
-    status_->setText(hasStudy ? policy + " · draft · " + saved : QString());
+    status_->setText(!document_.isOpen() || isOfContract || page == monitor_
+                         ? QString()
+                         : (policy.empty() ? "Unnamed policy" : qs(policy)) + " · draft of version " +
+                               QString::number(latest != nullptr ? latest->claims.contract.version + 1 : 1) + " · " +
+                               saved);
 }
 
 void MainWindow::openContract(const QString& path) {
@@ -260,18 +301,19 @@ void MainWindow::openContract(const QString& path) {
 }
 
 void MainWindow::exportContract() {
-    auto* dialog = new ExportDialog(this, document_, contract_->latestOf(document_.terms().policy));
+    const ContractFile* latest = contract_->latestOf(document_.terms().policy);
+    auto* dialog = new ExportDialog(this, document_, latest != nullptr ? qs(latest->path) : QString());
     connect(dialog, &ExportDialog::exported, this,
             [this](const QString& path, const QString& keyPath, const PublicKey& key) {
-                notice_->display(Tone::Good, "Signed and written to " + path +
-                                                 ". Whoever checks it needs your public key, the .pub file beside " +
-                                                 keyPath + '.');
                 try {
                     own_trust::enrol(document_.terms().policy, keyPath, key);
                 } catch (const InputError& error) {
                     tell(this, "The contract is signed, but your key is not in your trust file", error.what());
                 }
                 openContract(path);
+                notice_->display(Tone::Good, "Signed and written to " + path +
+                                                 ". Whoever checks it needs your public key, the .pub file beside " +
+                                                 keyPath + '.');
             });
     present(dialog);
 }
@@ -286,7 +328,24 @@ void MainWindow::goTo(Place place) {
     }
 }
 
+/// On X11 a text box would take Ctrl+E and Ctrl+K for itself. And a command should see what was typed before it.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride || watched != focusWidget()) {
+        return false;
+    }
+    const auto* key = static_cast<QKeyEvent*>(event);
+    const bool isCommand =
+        key->modifiers().testFlag(Qt::ControlModifier) &&
+        std::ranges::count(std::array{Qt::Key_E, Qt::Key_K, Qt::Key_S, Qt::Key_Q, Qt::Key_W}, key->key()) > 0;
+    if (isCommand) {
+        finishTyping(this);
+        event->ignore();
+    }
+    return isCommand;
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
+    finishTyping(this);
     if (document_.isModified() && !mayClose_) {
         event->ignore();
         files_.whenWorkIsSafe([this] {

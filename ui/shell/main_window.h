@@ -13,9 +13,10 @@ class QTabBar;
 namespace calibrant {
 
 class ContractPage;
-class MonitorPage;
+
 class NoticeBar;
 class StartPage;
+class Tour;
 
 /// Sets the application's names, icon and theme. Once, before the first window.
 void setUpApplication();
@@ -28,6 +29,7 @@ public:
     ~MainWindow() override;
 
     void open(const QString& path) { files_.open(path); }
+    void offerLostWork() { files_.offerLostWork(); }
     [[nodiscard]] StudyDocument& document() { return document_; }
 
 private:
@@ -35,13 +37,17 @@ private:
     QWidget* buildHeader();
     void addPage(const QString& title, QWidget* page);
     void connectParts();
+    void refreshTabs();
     void refresh();
     void showPage(QWidget* page);
     void openContract(const QString& path);
     void exportContract();
     void showMonitor();
+    void beginTour();
+    void showStatus(const QWidget* page);
     void goTo(Place place);
 
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -59,15 +65,16 @@ private:
     QAction* undo_ = nullptr;
     QAction* redo_ = nullptr;
     QAction* export_ = nullptr;
+    QAction* memo_ = nullptr;
 
     QTabBar* tabs_;
     QStackedLayout* pages_;
     std::map<Place, QWidget*> places_;
     StartPage* start_;
-    QWidget* overview_;
     ContractPage* contract_;
-    MonitorPage* monitor_;
+    QWidget* monitor_;
     QWidget* sidebar_;
+    Tour* tour_;
     NoticeBar* notice_;
     QLabel* status_;
 };

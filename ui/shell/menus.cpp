@@ -1,5 +1,6 @@
 #include "shell/menus.h"
 
+#include "dialogs/help_dialog.h"
 #include "document/preferences.h"
 #include "document/qt_text.h"
 #include "panels/prompts.h"
@@ -51,16 +52,8 @@ void addAppearanceActions(QMenu* menu) {
 }
 
 void addHelpActions(QMenu* menu, QWidget* window) {
-    menu->addAction("&How it works", QKeySequence::HelpContents, window, [window] {
-        tell(window, "From a cohort to a contract",
-             "1. Open a cohort: past cases, each with the model's score and what really happened.\n\n"
-             "2. Read the verdict. It says whether the probabilities can be trusted, and offers a remedy for each "
-             "check that fails.\n\n"
-             "3. Set what a needless action and a missed event cost. The threshold follows; drag it to see what "
-             "another would cost.\n\n"
-             "4. Export the contract. A service that verifies it decides by these terms, and holds any case that they "
-             "do not cover.");
-    });
+    menu->addAction("&How it works, and what the words mean", QKeySequence::HelpContents, window,
+                    [window] { showHelp(window); });
     menu->addAction("&About Calibrant", window, [window] {
         tell(window, "Calibrant " + QCoreApplication::applicationVersion(),
              "Calibrant's source is under the MIT licence. This program links QCustomPlot, and so is under the GNU "

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "contract/verification.h"
+#include "plots/theme.h"
+
+namespace calibrant {
+
+/// A verification in the window's words, which name its own controls.
+struct Standing {
+    Tone tone = Tone::Bad;
+    QString verdict;
+    QString explanation;
+    bool isRetired = false;
+};
+
+/// `claimed` is what the file says, or null if it is not sound.
+Standing standingOf(const Verification& verification, const Contract* claimed, const Trust& trust);
+
+} // namespace calibrant
