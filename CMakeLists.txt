@@ -37,12 +37,14 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 # With the compiler's macros, the moc of Qt 6.4 trips over the C++20 parts of the standard library.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 
+include(GNUInstallDirs)
 add_subdirectory(core)
 if(CALIBRANT_WINDOW)
     find_package(Qt6 REQUIRED COMPONENTS Widgets Svg PrintSupport)
     add_subdirectory(ui)
 endif()
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 # Someone who only wants the programs need not install the test libraries.
 find_package(rapidcheck QUIET)

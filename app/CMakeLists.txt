@@ -2,10 +2,16 @@ find_package(CLI11 REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(calibrant-cli cli_main.cpp ${cli_sources})
-target_include_directories(calibrant-cli PRIVATE .)
-target_link_libraries(calibrant-cli PRIVATE calibrant_core CLI11::CLI11 OpenSSL::Crypto)
+add_library(calibrant_commands STATIC ${cli_sources})
+target_include_directories(calibrant_commands PUBLIC .)
+target_link_libraries(calibrant_commands PUBLIC calibrant_core PRIVATE OpenSSL::Crypto)
 
+add_executable(calibrant_shell_files shell_files_main.cpp)
+set_target_properties(calibrant_shell_files PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(calibrant_shell_files PRIVATE calibrant_commands)
+
+add_executable(calibrant-cli cli_main.cpp)
+target_link_libraries(calibrant-cli PRIVATE calibrant_commands CLI11::CLI11)
 set(programs calibrant-cli)
 
 if(CALIBRANT_WINDOW)

@@ -14,7 +14,7 @@ void declare(CLI::App& parent, const Command& command) {
     CLI::App* app = parent.add_subcommand(command.name, command.summary);
     app->footer("Examples:\n" + command.examples);
     for (const Option& option : command.options) {
-        const std::string names = option.name == "--output" ? "-o,--output" : option.name;
+        const std::string names = option.spellings();
         CLI::Option* added = option.value.empty() ? app->add_flag(names)->disable_flag_override()
                                                   : app->add_option(names)->type_name(option.value);
         added->description(option.help)->required(option.occurs == Occurs::Required);
@@ -28,14 +28,12 @@ void declare(CLI::App& parent, const Command& command) {
 }
 
 int run(int argc, char** argv) {
-    const std::vector<Command> commands{reportCommand(),  initCommand(),   keygenCommand(), exportCommand(),
-                                        approveCommand(), verifyCommand(), diffCommand(),   decideCommand(),
-                                        monitorCommand(), sqlCommand()};
-    CLI::App app("Judge a model's probabilities, price a threshold, and sign the policy.", "calibrant-cli");
+    const std::vector<Command> commands = allCommands();
+    CLI::App app(kProgramSummary, "calibrant-cli");
     app.set_version_flag("--version", "calibrant-cli " CALIBRANT_VERSION);
     app.require_subcommand(0, 1);
-    app.footer("Run calibrant-cli COMMAND --help for its options and examples.\n"
-               "Exit status: 0 done, 1 refused on the merits, 2 bad usage or input.");
+    app.footer(std::string("Run calibrant-cli COMMAND --help for its options and examples.\nExit status: ") +
+               kExitStatuses);
     for (const Command& command : commands) {
         declare(app, command);
     }

@@ -10,7 +10,7 @@ target_compile_features(calibrant_serving PUBLIC cxx_std_20)
 target_include_directories(calibrant_serving PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR};${CMAKE_CURRENT_SOURCE_DIR}/contract/include>")
 target_link_libraries(calibrant_serving PUBLIC $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PRIVATE OpenSSL::Crypto)
 
-include(GNUInstallDirs)
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Calibrant)
 install(TARGETS calibrant_serving EXPORT Calibrant COMPONENT serving INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY contract/include/ TYPE INCLUDE COMPONENT serving)

@@ -1,4 +1,4 @@
-# Sourced by packaging/run, packaging/test and .ci/run.
+# Sourced by the project's scripts.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -42,12 +42,24 @@ conda_create() {
     timeout 900 "$conda" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2
 }
 
+# keep_licences FOLDER: a package needs them, and conda leaves them in a cache that may be cleaned.
+keep_licences() {
+    local record source
+    mkdir "$1/licences.part"
+    for record in "$1"/conda-meta/*.json; do
+        source=$(sed -n 's/.*"extracted_package_dir": *"\([^"]*\)".*/\1/p' "$record")
+        echo "$(basename "$record" .json): $(sed -n 's/.*"license": *"\([^"]*\)".*/\1/p' "$record")" >>"$1/licences.part/index"
+        [[ ! -d $source/info/licenses ]] || cp -rL "$source/info/licenses" "$1/licences.part/$(basename "$record" .json)"
+    done
+    mv "$1/licences.part" "$1/licences"
+}
+
 # Debian 12 has no Apache Arrow. Only Parquet needs it, so no failure here stops the build.
 fetch_arrow() {
-    [[ ! -e $arrow_prefix/complete ]] || return 0
+    [[ ! -e $arrow_prefix/licences ]] || return 0
     rm -rf "$arrow_prefix"
     if conda_create "$arrow_prefix" libparquet; then
-        touch "$arrow_prefix/complete"
+        keep_licences "$arrow_prefix"
     else
         echo "Everything but Parquet will work." >&2
     fi

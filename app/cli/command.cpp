@@ -45,4 +45,9 @@ Instant Arguments::time(const std::string& name) const {
     return given.size() == 10 ? startOf(parseDay(given, name)) : parseInstant(given, name);
 }
 
+std::vector<Command> allCommands() {
+    return {reportCommand(), initCommand(), keygenCommand(), exportCommand(),  approveCommand(),
+            verifyCommand(), diffCommand(), decideCommand(), monitorCommand(), sqlCommand()};
+}
+
 } // namespace calibrant::cli

@@ -25,6 +25,8 @@ struct Option {
     std::string help;
     Occurs occurs = Occurs::Optional;
     std::string group = {};
+
+    [[nodiscard]] std::string spellings() const { return name == "--output" ? "-o,--output" : name; }
 };
 
 class Arguments {
@@ -58,6 +60,11 @@ struct Command {
     std::vector<Option> options;
     std::function<int(const Arguments&)> run;
 };
+
+inline constexpr const char* kProgramSummary = "Judge a model's probabilities, price a threshold, and sign the policy.";
+inline constexpr const char* kExitStatuses = "0 done, 1 refused on the merits, 2 bad usage or input.";
+
+std::vector<Command> allCommands();
 
 Command reportCommand();
 Command initCommand();

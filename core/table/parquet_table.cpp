@@ -23,7 +23,8 @@ namespace fs = std::filesystem;
 std::string readerProgram() {
     std::error_code error;
     const fs::path folder = fs::read_symlink("/proc/self/exe", error).parent_path();
-    for (const fs::path& place : {folder, folder.parent_path()}) {
+    // In a build tree, from its tests, and installed.
+    for (const fs::path& place : {folder, folder.parent_path(), folder.parent_path() / "lib/calibrant"}) {
         if (fs::exists(place / "calibrant-parquet", error)) {
             return place / "calibrant-parquet";
         }

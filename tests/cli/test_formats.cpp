@@ -5,8 +5,6 @@
 #include "support/registry.h"
 #include "support/signing.h"
 
-#include <QRegularExpression>
-
 using namespace calibrant;
 using namespace calibrant::test;
 
@@ -81,57 +79,6 @@ private Q_SLOTS:
         }
         QCOMPARE(schemaFaults("trust", loadTrust(sample("trust.json")).text()), "");
         VERIFY_CONTAINS(schemaFaults("trust", R"({"format": "calibrant/trust/1", "signers": {}})"), "policies");
-    }
-
-    void theCommandsInTheDocsRun() {
-        const QString page = QString::fromStdString(readSmallFile(sourcePath("docs/contracts.md")));
-        QString script = "set -eu\nPATH=$1:$PATH\nexport EXAMPLES=$2\n";
-        for (const QRegularExpressionMatch& block :
-             QRegularExpression("```sh\n(.*?)```", QRegularExpression::DotMatchesEverythingOption).globalMatch(page)) {
-            script += block.captured(1);
-        }
-        const Run run = runProgram("bash",
-                                   {"-c", script.toStdString(), "docs", QFileInfo(cliPath()).path().toStdString(),
-                                    sourcePath("resources/examples")},
-                                   {}, QString::fromStdString(scratchPath("")));
-        QVERIFY2(run.status == 0, qPrintable(run.err));
-        VERIFY_CONTAINS(run.out, "Signature Verified Successfully");
-    }
-
-    void aProgramOutsideTheTreeLinksTheLibraryAndServesAKit() {
-#ifdef __SANITIZE_ADDRESS__
-        QSKIP("A library built with the sanitizers links only into a program built with them.");
-#endif
-        const std::string prefix = scratchPath("prefix");
-        const std::string build = scratchPath("build");
-        for (const Words& step : std::vector<Words>{{"--install", QFileInfo(cliPath()).path().toStdString() + "/..",
-                                                     "--component", "serving", "--prefix", prefix},
-                                                    {"-G", "Ninja", "-S", sourcePath("resources/examples/service"),
-                                                     "-B", build, "-DCMAKE_PREFIX_PATH=" + prefix},
-                                                    {"--build", build}}) {
-            const Run run = runProgram("cmake", step);
-            QVERIFY2(run.status == 0, qPrintable(run.out + run.err));
-        }
-        Trust trust;
-        trust.policies["chargeback-review"].roles["threshold"].signers = {
-            trust.addSigner("owner", keyOf("owner").publicKey())};
-        const std::string kit = scratchPath("kit");
-        writeServingKit(kit, textOf(contractOn(evidenceOf(labCohort()))), trust, now());
-        const QString service = QString::fromStdString(build + "/service");
-        QCOMPARE(runProgram(service, {"contract.json", "trust.json", "scope.json"}, "0.05 0.11 0.35",
-                            QString::fromStdString(kit))
-                     .out,
-                 "hold unsupported\nauto-clear \nmanual-review \n");
-        QVERIFY(!runProgram("ldd", {service.toStdString()}).out.contains("Qt"));
-
-        const QString command = QRegularExpression("calibrant-cli( decide .*)")
-                                    .match(QString::fromStdString(readSmallFile(kit + "/README.txt")))
-                                    .captured(1);
-        QCOMPARE(runProgram("sh", {"-c", "\"$0\"" + command.toStdString(), cliPath().toStdString()}, {},
-                            QString::fromStdString(kit))
-                     .status,
-                 0);
-        VERIFY_CONTAINS(readSmallFile(kit + "/decisions.jsonl").c_str(), "manual-review");
     }
 };
 

@@ -43,8 +43,8 @@ private Q_SLOTS:
     }
 
     void inputPastALimitIsRefusedUnderAMemoryCap() {
-#ifdef __SANITIZE_ADDRESS__
-        QSKIP("AddressSanitizer cannot run under a memory cap.");
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+        QSKIP("A sanitizer cannot run under a memory cap.");
 #endif
         QFETCH(const QByteArray, bytes);
         QFETCH(const QString, message);

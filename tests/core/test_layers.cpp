@@ -31,7 +31,11 @@ private Q_SLOTS:
                     const bool isBelow =
                         std::max(layers.indexOf("core/" + folder), layers.indexOf("ui/" + folder)) > layer;
                     const bool isQtInServing = header.startsWith('Q') && layer <= layers.indexOf("core/contract");
-                    if (isBelow || isQtInServing || (header == "qcustomplot.h" && layers[layer] != "ui/plots")) {
+
+                    const bool isAnotherPage = folder == "pages" && layers[layer] == "ui/pages" &&
+                                               QFileInfo(header).baseName() != QFileInfo(file).baseName();
+                    if (isBelow || isQtInServing || isAnotherPage ||
+                        (header == "qcustomplot.h" && layers[layer] != "ui/plots")) {
                         faults << file.fileName() + " includes " + header;
                     }
                 }

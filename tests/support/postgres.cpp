@@ -50,4 +50,8 @@ Run Postgres::run(const std::string& script) const {
                       script);
 }
 
+std::string Postgres::exports() const {
+    return "export PGHOST='" + data_ + "' PGUSER=tester PGDATABASE=postgres\n";
+}
+
 } // namespace calibrant::test

@@ -17,6 +17,9 @@ public:
     /// What the script prints, as CSV.
     [[nodiscard]] Run run(const std::string& script) const;
 
+    /// Lines of shell that lead psql here.
+    [[nodiscard]] std::string exports() const;
+
 private:
     [[nodiscard]] Run asOwner(const std::string& program, Words arguments) const;
 
