@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/text_table.h"
 #include "study/contract_files.h"
+#include "study/effect.h"
 
 #include <nlohmann/json.hpp>
 

@@ -31,18 +31,4 @@ std::string describeValue(const std::string& json);
 /// The first few changes, in one line.
 std::string describeChanges(const Contract& before, const Contract& after);
 
-struct Effect {
-    double rows = 0;
-    /// Fractional where a capacity shares out equal scores.
-    double changedRows = 0;
-    /// Both sets of actions are priced by the new table.
-    double costChange = 0;
-};
-
-std::string describe(const Effect& effect);
-
-/// Decides each row of `cohort`, which is read as `after` says, under both contracts. Where the old one names other
-/// columns and the file has them, it decides on those.
-Effect effectOf(const Contract& before, const Contract& after, const CohortPtr& cohort, Progress& progress);
-
 } // namespace calibrant

@@ -50,6 +50,7 @@ struct LiveLog {
     std::string idBytes;
     std::vector<std::uint64_t> idEnds;
 
+    Misfits& misfitsOf(Misfit kind) { return misfits.at(static_cast<std::size_t>(kind)); }
     [[nodiscard]] std::string_view id(std::size_t index) const {
         const std::uint64_t start = index == 0 ? 0 : idEnds[index - 1];
         return std::string_view(idBytes).substr(start, idEnds[index] - start);

@@ -43,8 +43,7 @@ public:
     }
 
     /// The log does not mark batches, so one starts after each pause of over a second; and there were at least enough
-    /// of
-    /// them for the slots that were given out.
+    /// of them for the slots that were given out.
     void countSlots(const Capacity& capacity) {
         std::set<std::int64_t> seconds;
         for (const LiveCase& one : log_.cases) {

@@ -54,7 +54,7 @@ private Q_SLOTS:
 
     void theManualsLinksLeadSomewhere() {
         const QDir docs(QString::fromStdString(sourcePath("docs")));
-        for (const QString& page : docs.entryList({"*.md"}) << "../README.md") {
+        for (const QString& page : docs.entryList({"*.md"}) + QStringList{"../README.md"}) {
             const QString text = QString::fromStdString(readSmallFile(docs.filePath(page).toStdString()));
             for (const auto& link : QRegularExpression("\\]\\((?!https:)([^)#]+)").globalMatch(text)) {
                 QVERIFY2(QFileInfo(docs.filePath(page)).dir().exists(link.captured(1)),

@@ -1,5 +1,6 @@
 #include "study/contract_files.h"
 #include "study/diff.h"
+#include "study/effect.h"
 #include "study/files.h"
 #include "support/json.h"
 #include "support/registry.h"

@@ -17,7 +17,9 @@ namespace {
 
 /// Apart from studies and contracts, whose folders get shared.
 QString keyFolder() {
-    return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/keys";
+    QString folder = QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/keys";
+    QDir().mkpath(folder);
+    return folder;
 }
 
 Secret takeSecret(QLineEdit* box) {
@@ -76,7 +78,6 @@ void KeyForm::refresh() {
 void KeyForm::browse() {
     const auto use = [this](const QString& path) { path_->setText(path); };
     if (fresh_->isChecked()) {
-        QDir().mkpath(keyFolder());
         chooseNewFile(this, "Where to keep the new key", path_->text().isEmpty() ? keyFolder() + "/my.key" : keyPath(),
                       Existing::CallerRefuses, use);
     } else {

@@ -5,6 +5,7 @@
 #include "panels/widgets.h"
 #include "study/contract_files.h"
 #include "study/diff.h"
+#include "study/effect.h"
 
 namespace calibrant {
 ChangesPanel::ChangesPanel(StudyDocument& document)

@@ -5,46 +5,10 @@
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QPainter>
-#include <QScrollArea>
 #include <QStyle>
 
 namespace calibrant {
 namespace {
-
-/// A column gives whatever holds wrapped text all of its preferred height, even past the window's edge. What should
-/// grow and shrink with the column therefore must not pass that on.
-class ElasticItem final : public QWidgetItem {
-public:
-    using QWidgetItem::QWidgetItem;
-    [[nodiscard]] bool hasHeightForWidth() const override { return false; }
-};
-
-class Column final : public QVBoxLayout {
-public:
-    void addElastic(QWidget* widget, int factor) {
-        addChildWidget(widget);
-        addItem(new ElasticItem(widget));
-        setStretch(count() - 1, factor);
-    }
-};
-
-class LazyWidget final : public QWidget {
-public:
-    explicit LazyWidget(std::function<QWidget*()> make) : make_(std::move(make)) {}
-
-private:
-    void showEvent(QShowEvent* /*event*/) override {
-        if (layout() == nullptr) {
-            QWidget* made = make_();
-            setLayout(column({Grow{made}}));
-            setFocusProxy(made->focusProxy());
-            made->show();
-            layout()->activate();
-        }
-    }
-
-    std::function<QWidget*()> make_;
-};
 
 /// Outside dialogs, Qt's own takes only the space bar.
 class Button final : public QPushButton {
@@ -56,43 +20,6 @@ private:
         event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? click() : QPushButton::keyPressEvent(event);
     }
 };
-
-void add(QBoxLayout* layout, QWidget* widget) {
-    layout->addWidget(widget);
-}
-void add(Column* layout, QWidget* widget) {
-    // Unaligned, a button would limit the whole column to its own width.
-    layout->addWidget(
-        widget, 0, widget->sizePolicy().horizontalPolicy() == QSizePolicy::Maximum ? Qt::AlignLeft : Qt::Alignment());
-}
-void add(QBoxLayout* layout, QLayout* inner) {
-    layout->addLayout(inner);
-}
-void add(QBoxLayout* layout, Stretch /*stretch*/) {
-    layout->addStretch(1);
-}
-void add(QBoxLayout* layout, int space) {
-    layout->addSpacing(space);
-}
-void add(QHBoxLayout* layout, const Grow& grow) {
-    std::visit([layout](auto* item) { add(layout, item); }, grow.item);
-    layout->setStretch(layout->count() - 1, grow.factor);
-}
-void add(Column* layout, const Grow& grow) {
-    const auto* inner = std::get_if<QLayout*>(&grow.item);
-    layout->addElastic(inner != nullptr ? widgetOf(*inner) : std::get<QWidget*>(grow.item), grow.factor);
-}
-
-template <typename Layout>
-Layout* filled(std::initializer_list<LayoutItem> items, int spacing) {
-    auto* layout = new Layout;
-    layout->setContentsMargins({});
-    layout->setSpacing(spacing);
-    for (const LayoutItem& item : items) {
-        std::visit([layout](const auto& each) { add(layout, each); }, item);
-    }
-    return layout;
-}
 
 } // namespace
 
@@ -202,27 +129,6 @@ void setItems(QComboBox* box, const QStringList& items) {
     }
 }
 
-QHBoxLayout* row(std::initializer_list<LayoutItem> items, int spacing) {
-    return filled<QHBoxLayout>(items, spacing);
-}
-
-QVBoxLayout* column(std::initializer_list<LayoutItem> items, int spacing) {
-    return filled<Column>(items, spacing);
-}
-
-QHBoxLayout* evenly(std::initializer_list<QWidget*> widgets) {
-    QHBoxLayout* layout = row({}, 10);
-    for (QWidget* widget : widgets) {
-        widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        layout->addWidget(widget, 1);
-    }
-    return layout;
-}
-
-QWidget* lazily(std::function<QWidget*()> make) {
-    return new LazyWidget(std::move(make));
-}
-
 void finishTyping(const QWidget* window) {
     if (auto* typing = qobject_cast<QLineEdit*>(window->focusWidget()); typing != nullptr && typing->isModified()) {
         Q_EMIT typing->editingFinished();
@@ -236,52 +142,6 @@ void focusFirstIn(QWidget* container) {
             next->setFocus();
             return;
         }
-    }
-}
-
-QLayout* padded(QLayout* layout, int horizontal, int vertical) {
-    layout->setContentsMargins(horizontal, vertical, horizontal, vertical);
-    return layout;
-}
-
-QWidget* widgetOf(QLayout* layout) {
-    auto* widget = new QWidget;
-    widget->setLayout(layout);
-    return widget;
-}
-
-void styleAsCard(QFrame* frame, QLayout* layout) {
-    frame->setProperty("card", true);
-    frame->setLayout(padded(layout, 12, 7));
-}
-
-QFrame* card(QLayout* layout) {
-    auto* frame = new QFrame;
-    styleAsCard(frame, layout);
-    return frame;
-}
-
-QWidget* scrolling(QLayout* layout) {
-    auto* area = new QScrollArea;
-    QWidget* contents = widgetOf(layout);
-    contents->setObjectName("scrolled");
-    area->setWidget(contents);
-    area->setWidgetResizable(true);
-    area->setFocusPolicy(Qt::NoFocus);
-    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return area;
-}
-
-void clear(QLayout* layout) {
-    while (QLayoutItem* item = layout->takeAt(0)) {
-        if (item->widget() != nullptr) {
-            // Later, because it may be the button whose click led here.
-            item->widget()->hide();
-            item->widget()->deleteLater();
-        } else if (item->layout() != nullptr) {
-            clear(item->layout());
-        }
-        delete item;
     }
 }
 

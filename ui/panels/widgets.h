@@ -1,14 +1,13 @@
 #pragma once
 
 #include "document/qt_text.h"
+#include "panels/layouts.h"
 #include "plots/theme.h"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
 
 #include <functional>
-#include <variant>
 
 class QComboBox;
 class QLineEdit;
@@ -49,32 +48,8 @@ QComboBox* comboBox(const QString& name, const QStringList& items, std::function
 /// Leaves the box alone if it has just these.
 void setItems(QComboBox* box, const QStringList& items);
 
-struct Stretch {};
-struct Grow {
-    std::variant<QWidget*, QLayout*> item;
-    int factor = 1;
-};
-/// A number is so much space.
-using LayoutItem = std::variant<QWidget*, QLayout*, Stretch, Grow, int>;
-QHBoxLayout* row(std::initializer_list<LayoutItem> items, int spacing = 8);
-QVBoxLayout* column(std::initializer_list<LayoutItem> items, int spacing = 6);
-/// Side by side in equal widths, whatever they hold.
-QHBoxLayout* evenly(std::initializer_list<QWidget*> widgets);
-QLayout* padded(QLayout* layout, int horizontal, int vertical);
-
-QWidget* widgetOf(QLayout* layout);
-QFrame* card(QLayout* layout);
-void styleAsCard(QFrame* frame, QLayout* layout);
-/// Scrolls up and down where the window is too small for it.
-QWidget* scrolling(QLayout* layout);
-
-/// Made when it is first shown. Styling every page at once would double the time to the first diagram.
-QWidget* lazily(std::function<QWidget*()> make);
 /// Hands over what is being typed in the window's focused box.
 void finishTyping(const QWidget* window);
 void focusFirstIn(QWidget* container);
-
-/// Removes and deletes all that a layout holds.
-void clear(QLayout* layout);
 
 } // namespace calibrant
