@@ -241,7 +241,7 @@ private:
             fail({Gate::Resolution,
                   "The probability of " + counted(report_.checks.belowResolution, "row") + " is between 0 and " +
                       format::exact(terms_.numeric.resolution) + ", too small to compute with.",
-                  "Treat such probabilities as zero (below_resolution), or lower the resolution."});
+                  "Treat such probabilities as zero, which a study calls below_resolution."});
         }
     }
 

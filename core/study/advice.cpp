@@ -37,9 +37,18 @@ Advice adviceOn(const Analysis& analysis) {
         return {Recalibrate, "Recalibrate: the probabilities are off by more than chance explains, so a threshold "
                              "derived from costs will be off too."};
     }
-    if (failureOf(analysis, Gate::Events) != nullptr || has(BinStatus::Inconclusive) || has(BinStatus::Thin)) {
-        return {CollectLabels, "Collect more labels, or widen the bins: there are too few rows to tell whether the "
-                               "probabilities are right."};
+    if (failureOf(analysis, Gate::Events) != nullptr) {
+        return {CollectLabels,
+                "Collect more labels: there are too few rows to tell whether the probabilities are right."};
+    }
+    const auto isUnsure = [](const Bin& bin) {
+        return bin.status == BinStatus::Inconclusive || bin.status == BinStatus::Thin;
+    };
+    if (const auto first = std::ranges::find_if(report.bins, isUnsure); first != report.bins.end()) {
+        const auto others = static_cast<double>(std::ranges::count_if(report.bins, isUnsure) - 1);
+        return {CollectLabels, "Collect more labels, or widen the bins: there are too few rows to judge " +
+                                   first->label() + (others > 0 ? " and " + format::counted(others, "more bin") : "") +
+                                   '.'};
     }
     if (failureOf(analysis, Gate::Brier) != nullptr) {
         return {ImproveModel,

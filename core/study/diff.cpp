@@ -108,7 +108,7 @@ std::string describePath(const std::string& path, const Terms& terms) {
         if (const std::string action = "terms.costs.actions[" + std::to_string(i) + "].if_";
             path == action + "event" || path == action + "no_event") {
             return "Cost of " + terms.costs->actions[i].name +
-                   (path == action + "event" ? " if the event happens" : " if it does not");
+                   (path == action + "event" ? " if the event happens" : " if there is no event");
         }
     }
     std::string text = path.substr(path.starts_with("terms.") ? 6 : 0);

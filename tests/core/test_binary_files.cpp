@@ -103,6 +103,15 @@ private Q_SLOTS:
         QCOMPARE(toText(parts.checks.dates.value().to), "2026-07-30");
         QCOMPARE(parts.checks.repeatedIds, 0);
 
+        // Its first row group is all probabilities, and its second has none.
+        reading = {};
+        reading.skipInvalid = true;
+        const Evidence doubles = evidenceOfFile(dataPath("doubles.parquet"), reading);
+        QCOMPARE(doubles.id, evidenceOf({{0.1, 0}, {0.25, 1}, {1e-300, 0}}).id);
+        QCOMPARE(doubles.skipped(), 3.0);
+        VERIFY_CONTAINS(errorOf([] { evidenceOfFile(dataPath("doubles.parquet")); }),
+                        "Line 4, column \"score\": \"1.5\"");
+
         QFile whole(QString::fromStdString(dataPath("lab-float32.parquet")));
         QVERIFY(whole.open(QIODevice::ReadOnly));
         VERIFY_CONTAINS(errorOf([&] { evidenceOfText(whole.read(3000).toStdString()); }), "cut off");

@@ -1,3 +1,4 @@
+#include "study/advice.h"
 #include "study/remedies.h"
 #include "support/fixtures.h"
 #include "support/registry.h"
@@ -28,6 +29,16 @@ class GatesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void oneSurprisingRowIsNoHiddenBias() {
+        const Analysis whole = price(evidenceOf(labCohort()), {}, now());
+        const auto isPointedOut = [&](int misses) {
+            const Analysis group = price(evidenceOf(repeated(0.5, 400, 200) + repeated(0.95, misses, 0)), {}, now());
+            return std::pair(failedGates(group).contains("bias"), hiddenBias(group, whole).has_value());
+        };
+        QCOMPARE(isPointedOut(1), std::pair(true, false));
+        QCOMPARE(isPointedOut(30), std::pair(true, true));
+    }
+
     void binsGetTheFirstStatusThatFits() {
         const Cases cases = repeated(0.15, 29, 4) + repeated(0.25, 30, 11) + repeated(0.35, 1000, 450) +
                             repeated(0.45, 100, 50) + repeated(0.55, 5, 0);

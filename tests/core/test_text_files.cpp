@@ -3,6 +3,8 @@
 #include "support/fixtures.h"
 #include "support/registry.h"
 #include "support/workbook_writer.h"
+#include "table/plain_grid.h"
+#include "table/record_parser.h"
 
 #include <QStringEncoder>
 #include <random>
@@ -37,6 +39,35 @@ class TextFilesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aPlainGridSplitsAsTheParserDoesOrNotAtAll() {
+        int split = 0;
+        QVERIFY(rc::check([&] {
+            Batch batch;
+            for (int row = *rc::gen::inRange(1, 30); row > 0; --row) {
+                const auto cell = [] {
+                    return *rc::gen::element<std::string>("", "0.25", " a b ", std::string(70, 'x'));
+                };
+                batch.text += cell() + ',' + cell() + ",1" +
+                              *rc::gen::weightedElement<std::string>(
+                                  {{40, "\n"}, {40, "\r\n"}, {1, "\r"}, {1, ","}, {1, "\n\n"}, {1, ",\n1,\n"}});
+            }
+            batch.width = 2;
+            std::string copy = batch.text;
+            if (splitPlainGrid(batch, ',', std::array<std::size_t, 3>{1, kUnselected, 0})) {
+                ++split;
+                std::vector<std::string_view> cells;
+                for (RecordParser parser(copy, ',', 0); !parser.atEnd();) {
+                    std::array<std::string_view, 3> fields;
+                    RC_ASSERT(parser.readRecord(
+                                  [&](std::size_t i, std::string_view field) { fields.at(i) = trimmed(field); }) == 3U);
+                    cells.insert(cells.end(), {fields[2], fields[0]});
+                }
+                QCOMPARE(batch.cells, cells);
+            }
+        }));
+        QVERIFY(split > 20);
+    }
+
     void theSameCohortHoweverItIsSaved_data() {
         QTest::addColumn<QByteArray>("bytes");
         const auto add = [](const char* name, const QString& text) { QTest::newRow(name) << text.toUtf8(); };

@@ -21,7 +21,8 @@ std::string signedBy(const std::vector<std::string>& names, const std::string& p
 }
 
 Contract contractOn(const Evidence& evidence, const Terms& terms) {
-    return draftContract(evidence, terms, {}, now()).contract;
+    // A minute ago, so that it has begun whenever a test reads the clock.
+    return draftContract(evidence, terms, {}, {now().seconds - 60}).contract;
 }
 
 std::string textOf(const Contract& contract) {

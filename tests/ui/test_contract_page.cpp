@@ -56,7 +56,7 @@ private Q_SLOTS:
         ui.find<QTableView>("Versions")->selectRow(0);
         ui.showTab("Changes");
         QTRY_VERIFY(ui.text("effect").contains("200 of 900 cases change action. By the new costs, that saves 2,750."));
-        QCOMPARE(ui.row("Changes", 0), "Costs|treasury|Cost of manual-review if it does not|12|45");
+        QCOMPARE(ui.row("Changes", 0), "Costs|treasury|Cost of manual-review if there is no event|12|45");
         exportAs(ui, folder + "v2.json");
         QTRY_VERIFY(ui.row("Versions", 2).startsWith("Version 1|✓ Trusted and valid|owner|"));
         VERIFY_CONTAINS(ui.row("Versions", 1), "Version 2");
@@ -85,7 +85,7 @@ private Q_SLOTS:
         ui.window().open(folder + "v2.json");
         ui.click("Approve");
         VERIFY_CONTAINS(ui.allText(), "manual-review costs 0 if the event happens and 45 if not");
-        QTRY_VERIFY(ui.allText().contains("Cost of manual-review if it does not: 12 → 45"));
+        QTRY_VERIFY(ui.allText().contains("Cost of manual-review if there is no event: 12 → 45"));
         ui.type("Key file", folder + "controller.key");
         ui.click("Sign as approver");
         QTRY_VERIFY(!ui.shows("Sign as approver") && ui.text("contractVerdict") == "✓ Trusted and valid");

@@ -106,6 +106,7 @@ private Q_SLOTS:
         QTRY_VERIFY(ui.text("fitAdvice").contains("does best"));
         ui.click("Use this calibrator");
         VERIFY_CONTAINS(ui.text("notice"), "Every count and total is now of the other");
+        VERIFY_CONTAINS(ui.text("fitAdvice"), "A calibrator is in use");
     }
 };
 

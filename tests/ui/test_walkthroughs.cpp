@@ -63,7 +63,7 @@ private Q_SLOTS:
         ui.showTab("Overview");
         ui.type("Cost of a false positive", "45");
         signAs(ui, {});
-        QTRY_VERIFY(ui.allText().contains("Cost of manual-review if it does not: 12 → 45"));
+        QTRY_VERIFY(ui.allText().contains("Cost of manual-review if there is no event: 12 → 45"));
         ui.type("Contract file", "chargeback-review-v2.contract.json");
         takePicture(ui, "signing");
         ui.click("Sign and write");

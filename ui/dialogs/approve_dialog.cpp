@@ -14,7 +14,7 @@
 namespace calibrant {
 
 void approve(QWidget* parent, const ContractFile& file, std::vector<SummaryLine> preface,
-             const std::function<void(const QString& keyPath)>& onApproved) {
+             const std::function<void(const QString& keyPath, const PublicKey& key)>& onApproved) {
     try {
         requireApprovable(file.claims.contract, now());
     } catch (const Refusal& refusal) {
@@ -49,7 +49,7 @@ void approve(QWidget* parent, const ContractFile& file, std::vector<SummaryLine>
         } catch (const InputError& fault) {
             tell(parent, "The contract is approved, but your key is not in your trust file", fault.what());
         }
-        onApproved(keys->keyPath());
+        onApproved(keys->keyPath(), key.publicKey());
     };
     QPushButton* signButton = button("Sign as approver", [=] { keys->obtain(*job, sign, fail); }, ButtonKind::Primary);
     QObject::connect(job, &Job::runningChanged, signButton, &QWidget::setDisabled);

@@ -12,8 +12,8 @@ class QWidget;
 namespace calibrant {
 
 /// Shows what a contract commits its signers to, after `preface`, and adds the user's signature. Once that is written,
-/// `onApproved` gets the path of their key.
+/// `onApproved` gets their key.
 void approve(QWidget* parent, const ContractFile& file, std::vector<SummaryLine> preface,
-             const std::function<void(const QString& keyPath)>& onApproved);
+             const std::function<void(const QString& keyPath, const PublicKey& key)>& onApproved);
 
 } // namespace calibrant

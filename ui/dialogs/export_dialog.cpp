@@ -44,8 +44,9 @@ ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document, const QStri
       pages_(new QStackedLayout), scope_(new TermFields), previous_(new ElidedLabel), owners_(new TermFields),
       keyForm_(new KeyForm), summary_(new SummaryView("What will be signed")),
       days_(textBox("Days it lasts", QString::number(kDefaultValidDays))), output_(textBox("Contract file")),
-      ruleFaults_(paragraph()),
-      ruleControls_(widgetOf(evenly({new CostsPanel(document), new ThresholdPanel(document)}))),
+      ruleFaults_(paragraph()), ruleControls_(widgetOf(row({Grow{column({new CostsPanel(document), Stretch{}})},
+                                                            Grow{column({new ThresholdPanel(document), Stretch{}})}},
+                                                           40))),
       error_(paragraph({}, Tone::Bad)),
       reload_(button("Load it again",
                      [this] {
@@ -276,7 +277,10 @@ void ExportDialog::review() {
         const Draft draft = draftContract(*document_.evidence(), document_.terms(), options_, now());
         std::vector<SummaryLine> lines = summarize(draft.contract);
         for (const std::string& notice : draft.notices) {
-            lines.insert(lines.begin() + 4, {"Take note", notice});
+            lines.insert(lines.begin() + 4,
+                         {"Take note", notice.ends_with("min_version.")
+                                           ? notice + " Retire earlier versions does that, once this is signed."
+                                           : notice});
         }
         if (const auto& previous = options_.previous) {
             lines.insert(lines.begin() + 1, {"What changes", describeChanges(previous->contract, draft.contract)});

@@ -8,6 +8,7 @@
 #include "document/qt_text.h"
 #include "panels/prompts.h"
 #include "panels/signed_contract_panel.h"
+#include "panels/standing.h"
 #include "plots/cost_charts.h"
 #include "plots/cost_plot.h"
 #include "plots/reliability_plot.h"
@@ -38,6 +39,14 @@ struct Facts {
     std::optional<Sensitivity> sensitivity = {};
     std::string changes = {};
 };
+
+std::string describeStanding(const ContractFile& file) {
+    const Trust trust = own_trust::load();
+    const Verification verification = verify(file.text, trust, now());
+    const QString verdict = standingOf(verification, &file.claims.contract, trust).verdict.section(' ', 1);
+    return "By the trust file of whoever saved this memo, it is " + verdict.toLower().toStdString() +
+           (verification.signers().empty() ? ", so what follows is only what the file claims." : ".");
+}
 
 /// All text goes in through escaped().
 class Memo {
@@ -105,9 +114,9 @@ private:
         const Qualification& verdict = facts_.analysis.qualification;
         html_ += "<h1>Decision memo: " + escaped(terms_.policy.empty() ? "unnamed policy" : terms_.policy) + "</h1>";
         paragraph(toText(dayOf(now())) +
-                  (facts_.signedAs
-                       ? ". Signed as version " + std::to_string(facts_.signedAs->claims.contract.version) + "."
-                       : ". A draft: these terms are not signed."));
+                  (facts_.signedAs ? ". Signed as version " + std::to_string(facts_.signedAs->claims.contract.version) +
+                                         ". " + describeStanding(*facts_.signedAs)
+                                   : ". A draft: these terms are not signed."));
         const auto event = terms_.scope.names.find("event");
         const Sums decided = report_.decided();
         paragraph("The model estimates the probability of " +
@@ -164,8 +173,9 @@ private:
     void sensitivity() {
         title("What if the costs are wrong?", true);
         if (!facts_.sensitivity) {
-            paragraph(std::string(facts_.evidence ? "This is worked out only for a table of two actions for all groups."
-                                                  : "This is worked out only where the contract's study is open.") +
+            paragraph(std::string(facts_.evidence
+                                      ? "This is worked out only for a table of two actions for all groups."
+                                      : "Working this out takes the cohort's rows, which a contract does not hold.") +
                       " Below, the policy takes whichever action's line is lowest.");
             pictures(image(charts::expectedCosts(costs_, logFloor_)));
             return;
@@ -190,8 +200,9 @@ private:
                 const std::string claim(kGateTitles.at(i));
                 if (!verdict.isUnchecked(gate)) {
                     passed.push_back(claim + '.');
-                } else if (gate != Gate::HeldOut) {
-                    unchecked.push_back("Whether " + asciiLower(claim) + '.');
+                } else {
+                    unchecked.push_back(gate == Gate::HeldOut ? "How a calibrator was fitted, since none is used."
+                                                              : "Whether " + asciiLower(claim) + '.');
                 }
             }
         }

@@ -93,7 +93,8 @@ TrustDialog::TrustDialog(QWidget* parent, std::string policy, std::string contra
         column(
             {heading(policy_.empty() ? "Whose signatures count" : "Whose signatures count for " + qs(inQuotes(policy_)),
                      1.25),
-             paragraph("Every role must sign before a contract is trusted. Get each public key from its owner, and "
+             paragraph("Every role must sign before a contract is trusted, so a new role holds back earlier versions "
+                       "too. Get each public key from its owner, and "
                        "compare its fingerprint with them. A service sees changes once it has the new trust file.",
                        Tone::Muted),
              row({button("Add a signer…", [this] { addSigner(); }), button("Make a key…", [this] { makeKey(); }),

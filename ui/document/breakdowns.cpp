@@ -6,7 +6,12 @@ namespace calibrant {
 namespace {
 
 constexpr QLatin1String kColumn("column ");
-constexpr QLatin1String kMonth("month");
+
+/// Months, unless that would be dozens. Empty without dates.
+QString usualPeriod(const Evidence& evidence) {
+    const auto& days = evidence.rowsByDay;
+    return days.empty() ? "" : (days.rbegin()->first.number - days.begin()->first.number > 3 * 366 ? "year" : "month");
+}
 
 } // namespace
 
@@ -22,7 +27,7 @@ QString Breakdowns::titleOf(const QString& name) {
 QStringList Breakdowns::names() const {
     const Cohort& cohort = *document_.evidence()->cohort;
     const Reading& reading = cohort.source.reading;
-    QStringList names = reading.time.empty() ? QStringList() : QStringList{"year", kMonth, "week"};
+    QStringList names = reading.time.empty() ? QStringList() : QStringList{"year", "month", "week"};
     for (const std::string& column : cohort.columns) {
         if (!column.empty() && column != reading.score && column != reading.label &&
             std::ranges::count(reading.id, column) == 0 && !(cohort.reduction && isReducedColumn(column))) {
@@ -39,14 +44,14 @@ void Breakdowns::followEvidence() {
     job_.cancel();
     measured_.clear();
     fault_.clear();
-    hasTriedMonths_ = false;
+    hasTriedPeriods_ = false;
     if (const EvidencePtr& evidence = document_.evidence()) {
         const std::string& by = evidence->cohort->source.reading.by;
         if (!by.empty()) {
             measured_[kColumn + qs(by)] = GroupsPtr(evidence, &evidence->groups);
         }
         if (!names().contains(chosen_)) {
-            chosen_ = by.empty() ? (evidence->rowsByDay.empty() ? QString() : QString(kMonth)) : kColumn + qs(by);
+            chosen_ = by.empty() ? usualPeriod(*evidence) : kColumn + qs(by);
         }
     }
 }
@@ -66,9 +71,10 @@ void Breakdowns::pointOut(const QString& name, const std::string& group) {
 }
 
 void Breakdowns::measureUsualOnes() {
-    if (!document_.evidence()->rowsByDay.empty() && !job_.isRunning() && !measured_.contains(kMonth) &&
-        !std::exchange(hasTriedMonths_, true)) {
-        measure(kMonth);
+    const QString period = usualPeriod(*document_.evidence());
+    if (!period.isEmpty() && !job_.isRunning() && !measured_.contains(period) &&
+        !std::exchange(hasTriedPeriods_, true)) {
+        measure(period);
     }
 }
 

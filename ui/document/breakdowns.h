@@ -6,7 +6,7 @@ namespace calibrant {
 
 using GroupsPtr = std::shared_ptr<const std::vector<Population>>;
 
-/// The open evidence in groups: by a column, by month or by week. Each is measured on a worker when first wanted.
+/// The open evidence in groups: by a column, or by a period. Each is measured on a worker when first wanted.
 class Breakdowns : public QObject {
     Q_OBJECT
 
@@ -24,7 +24,7 @@ public:
     void pointOut(const QString& name, const std::string& group);
     /// That group, once.
     std::optional<std::string> takePointedOut() { return std::exchange(pointedOut_, std::nullopt); }
-    /// By month, where there are dates, unless other work is under way.
+    /// By month or year, where there are dates, unless other work is under way.
     void measureUsualOnes();
 
     [[nodiscard]] const std::map<QString, GroupsPtr>& measured() const { return measured_; }
@@ -42,7 +42,7 @@ private:
     StudyDocument& document_;
     int revision_ = -1;
     std::map<QString, GroupsPtr> measured_;
-    bool hasTriedMonths_ = false;
+    bool hasTriedPeriods_ = false;
     QString chosen_;
     std::optional<std::string> pointedOut_;
     QString fault_;

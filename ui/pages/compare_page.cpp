@@ -174,7 +174,8 @@ void ComparePage::showComparison(const std::optional<Comparison>& comparison) {
                             readingOf(each)});
         }
         status_->setText(otherName_ + qs(", " + format::counted(other_->cohort->rows, "row")) +
-                         (comparison->isPaired ? ", compared row by row." : ", compared as a separate sample.") +
+                         (comparison->isPaired ? ", compared row by row where both have the row."
+                                               : ", compared as a separate sample.") +
                          caveatsOf(comparison->other.report, report()));
     } else {
         status_->setText("Choose a second model's scores, or a later cohort, to see what differs.");

@@ -233,12 +233,15 @@ void ContractPage::approve() {
     }
     if (const auto previous = previousVersion()) {
         preface.push_back({"What changes", describeChanges(*previous, file.claims.contract)});
+    } else if (file.claims.contract.version > 1) {
+        preface.push_back({"What changes", "To see that, ask for the version before, and keep it in the same folder."});
     }
-    calibrant::approve(this, file, preface, [this, file](const QString& keyPath) {
+    calibrant::approve(this, file, preface, [this, file](const QString& keyPath, const PublicKey& key) {
         refresh();
         Q_EMIT document_.finished(
             "Your approval is saved in " + qs(file.path) +
-            ". Send that file back to the policy's owner, with your public key: the .pub file beside " + keyPath + '.');
+            ". Send that file back to the policy's owner, with your public key: the .pub file beside " + keyPath +
+            ". Its fingerprint is " + qs(key.fingerprint()));
     });
 }
 

@@ -120,17 +120,24 @@ void GroupsPage::showTable() {
     TableRows rows;
     std::ranges::transform(groups_, std::back_inserter(rows),
                            [](const Priced& group) { return cellsOf(group.name, group.analysis); });
-    table_->display({{"Group", false},
-                     {"Rows"},
-                     {"Events"},
-                     {"Brier", true, "Mean squared error. Lower is better."},
-                     {"Largest gap"},
-                     {"Acted on"},
-                     {"False positives", true, "The share of non-events that are acted on: the false positive rate."},
-                     {"False negatives", true, "The share of events that are not acted on: the false negative rate."},
-                     {"Cost"},
-                     {"Verdict", false, "Whether the group would qualify on its own rows.", true}},
-                    std::move(rows));
+    std::vector<TableColumn> columns{
+        {"Group", false},
+        {"Rows"},
+        {"Events"},
+        {"Brier", true, "Mean squared error. Lower is better."},
+        {"Largest gap"},
+        {"Acted on"},
+        {"False positives", true, "The share of non-events that are acted on: the false positive rate."},
+        {"False negatives", true, "The share of events that are not acted on: the false negative rate."},
+        {"Cost"},
+        {"Verdict", false, "Whether the group would qualify on its own rows.", true}};
+    if (analysis().terms.rule.thresholds.empty()) {
+        // The four before the verdict would be dashes.
+        const auto dropDashes = [](auto& cells) { cells.erase(cells.end() - 5, cells.end() - 1); };
+        dropDashes(columns);
+        std::ranges::for_each(rows, dropDashes);
+    }
+    table_->display(std::move(columns), std::move(rows));
     selectPointedOut();
     showDiagrams();
 }

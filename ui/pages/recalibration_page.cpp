@@ -132,13 +132,19 @@ Analysis RecalibrationPage::priced(const Candidate& candidate) const {
 
 std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
     const auto isOff = [](const Analysis& each) { return adviceOn(each).kind == Advice::Kind::Recalibrate; };
-    if (!isOff(document().evidence()->calibrator ? analyses_[0] : analysis())) {
-        return {
-            0, "No calibrator is needed: the probabilities show no error beyond chance." +
-                   QString(
-                       plan_.fit || analyses_[0].qualification.qualified() || !analysis().qualification.qualified()
-                           ? ""
-                           : " The verdicts here are worse than the Overview's only because they rest on fewer rows.")};
+    const bool hasOne = document().study().calibrator.has_value();
+    if (hasOne && !isOff(analysis())) {
+        return {0, "A calibrator is in use, and leaves no error that shows. Check each group too, under Groups."};
+    }
+    if (!isOff(hasOne ? analyses_[0] : analysis())) {
+        const bool looksWorse = analysis().qualification.qualified() && !analyses_[0].qualification.qualified();
+        return {0, QString("No calibrator is needed: the probabilities show no error beyond chance.") +
+                       (looksWorse
+                            ? " The verdicts here are worse than the Overview's only because they rest on fewer rows."
+                            : "")};
+    }
+    if (std::ranges::count(analyses_[0].qualification.failures, Gate::Events, &Failure::gate) > 0) {
+        return {0, "The probabilities are off, but these are too few rows to choose a calibrator by. Collect more."};
     }
     const auto standing = [&](std::size_t i) {
         return candidates_[i].evidence ? std::tuple(isOff(analyses_[i]), !analyses_[i].qualification.qualified(),
@@ -149,12 +155,15 @@ std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
     for (std::size_t i = 2; i < candidates_.size(); ++i) {
         best = standing(i) < standing(best) ? i : best;
     }
-    return {best, std::get<0>(standing(best))
-                      ? "No calibrator mends these probabilities. Look under Groups for a part of the cohort that is "
-                        "off, or hold the scores that are."
-                      : nameOf(candidates_[best], false).text +
-                            " does best, and leaves no error that shows on these rows." +
-                            (plan_.fit ? "" : " The rows that it is fitted on then leave every figure.")};
+    if (std::get<0>(standing(best))) {
+        return {best, "No calibrator mends these probabilities. Look under Groups for a part of the cohort that is "
+                      "off, or hold the scores that are."};
+    }
+    return {best, nameOf(candidates_[best], false).text + " does best, and leaves no error that shows on these rows." +
+                      (std::isinf(analyses_[best].report.metrics.logLoss.value)
+                           ? " But it forecasts exactly 0 or 1 for some, and is wrong on at least one."
+                           : "") +
+                      " If only one group is off, one map for all may spoil the others: look under Groups first."};
 }
 
 void RecalibrationPage::showCandidates() {

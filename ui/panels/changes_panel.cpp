@@ -30,7 +30,9 @@ void ChangesPanel::refresh() {
     job_.cancel();
     if (!before_ || !after_) {
         effect_->setText(
-            "No earlier version of this policy is in this folder or among the recent files. Open one to compare.");
+            after_ && !after_->supersedes.empty()
+                ? "The version before is neither in this folder nor among the recent files. Open it to compare."
+                : "This is a first version, so there is nothing to compare it with. ");
         table_->display({}, {});
         return;
     }

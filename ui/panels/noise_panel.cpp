@@ -18,7 +18,7 @@ NoisePanel::NoisePanel(StudyDocument& document)
           new FigureCard("Cost at your threshold",
                          "Its total cost, and where that of another cohort of this size would lie "
                          "19 times in 20 (a seeded bootstrap)."),
-          new FigureCard("Cost at the cost model's",
+          new FigureCard("Cost with the cost model",
                          "The total cost at the threshold that the costs imply. It was not picked on these rows."),
           new FigureCard(
               "Minimum cost, fairly judged",

@@ -100,10 +100,11 @@ void SensitivityPanel::showResult(const Analysis& priced, const std::optional<Se
                                   const std::vector<RateShift>& rates) {
     minimax_ = sensitivity ? sensitivity->minimaxThreshold : kUndefined;
     useMinimax_->setVisible(!std::isnan(minimax_));
-    findings_->setText(sensitivity
-                           ? qs(join(describe(*sensitivity, priced), "\n\n"))
-                           : "This needs a table of two actions for all groups, each action the cheaper for one "
-                             "outcome. To try it on a larger table, pin that as a scenario, and remove an action.");
+    const QString lack = priced.terms.costs
+                             ? "This needs a table of two actions for all groups, each action the cheaper for one "
+                               "outcome. To try it on a larger table, pin that as a scenario, and remove an action."
+                             : "Set the costs first.";
+    findings_->setText(sensitivity ? qs(join(describe(*sensitivity, priced), "\n\n")) : lack);
     if (document().isInGesture() || !document().isOpen()) {
         return;
     }

@@ -26,7 +26,7 @@ Standing standingOf(const Verification& verification, const Contract* claimed, c
                 QString("Your trust file asks for version %1 or later.").arg(listed->second.minVersion), true};
     }
     constexpr std::array verdicts{"✗ Not trusted",   "✗ Revoked",       "✗ Not valid",        "■ Retired",
-                                  "✗ Not qualified", "✗ Not valid yet", "✗ Evidence too old", "✗ Expired"};
+                                  "✗ Not qualified", "✗ Not valid yet", "✗ Too old to serve", "✗ Expired"};
     return {Tone::Bad, verdicts.at(static_cast<std::size_t>(*reason)),
             qs(verification.message()) +
                 (verification.signers().empty() ? " What follows is only what the file claims." : "")};

@@ -148,7 +148,7 @@ Cell verdictCell(const Qualification& qualification) {
                                 "few events",
                                 "large gaps",
                                 "biased",
-                                "no better than guessing",
+                                "uninformative",
                                 "repeats",
                                 "scores near 0",
                                 "outside the dates",
