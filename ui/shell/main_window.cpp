@@ -252,7 +252,7 @@ void MainWindow::refreshTabs() {
             tabs_->setTabText(i, tabs_->tabText(i));
         }
     }
-    }
+}
 
 void MainWindow::refresh() {
     refreshTabs();
