@@ -25,7 +25,7 @@ public:
         const double level = logit(std::lerp(low, high, sums_.eventRate()));
         scaleRawScores(tally_.score((span_.begin + span_.end) / 2));
         const auto model = [&](Point point) {
-            return Observation{{1, map_.input(point.score)}, 0, low + (high - low) * point.rate, point.weight};
+            return Observation{{1, map_.input(point.score)}, low + (high - low) * point.rate, point.weight};
         };
         const auto fit =
             isConstant() ? Coefficients{} : settled(fitTally<2>(tally_, span_, {level, 0}, model, progress_));
@@ -38,7 +38,7 @@ public:
     CalibratorMap temperature() {
         scaleRawScores(0);
         const auto model = [&](Point point) {
-            return Observation{{map_.input(point.score)}, 0, point.rate, point.weight};
+            return Observation{{map_.input(point.score)}, point.rate, point.weight};
         };
         map_.slope = std::max(0.0, settled(fitTally<1>(tally_, span_, {}, model, progress_))[0]);
         return map_;
@@ -51,7 +51,7 @@ public:
         }
         const double level = logit(sums_.eventRate());
         const auto both = [](Point point) {
-            return Observation{{1, std::log(point.score), -std::log1p(-point.score)}, 0, point.rate, point.weight};
+            return Observation{{1, std::log(point.score), -std::log1p(-point.score)}, point.rate, point.weight};
         };
         if (isSeparated(tally_, span_) && !isConstant()) {
             settled(std::nullopt);
@@ -61,7 +61,7 @@ public:
         if (fit[1] < 0 || fit[2] < 0) {
             const std::size_t kept = fit[1] < 0 ? 2 : 1;
             const auto one = [&](Point point) {
-                return Observation{{1, both(point).features.at(kept)}, 0, point.rate, point.weight};
+                return Observation{{1, both(point).features.at(kept)}, point.rate, point.weight};
             };
             const auto line =
                 isConstant() ? Coefficients{} : settled(fitTally<2>(tally_, span_, {level}, one, progress_));

@@ -185,7 +185,7 @@ void fitCalibrationLine(const Population& population, Metrics& metrics, Progress
         return;
     }
     const auto centred = [centre](Point point) {
-        return Observation{{1, logit(point.score) - centre}, 0, point.rate, point.weight};
+        return Observation{{1, logit(point.score) - centre}, point.rate, point.weight};
     };
     // Most models are nearly right, and from there the fit takes a third of the passes.
     auto line =

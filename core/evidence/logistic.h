@@ -1,10 +1,9 @@
 #pragma once
 
-#include "base/progress.h"
-#include "evidence/parallel.h"
-
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <optional>
 
 namespace calibrant {
@@ -13,10 +12,9 @@ inline constexpr std::size_t kMaxFeatures = 3;
 using Coefficients = std::array<double, kMaxFeatures>;
 using Matrix = std::array<Coefficients, kMaxFeatures>;
 
-/// One row of a logistic regression: the log-odds are `offset` plus the coefficients times `features`.
+/// One row of a logistic regression: the log-odds are the coefficients times `features`.
 struct Observation {
     Coefficients features{};
-    double offset = 0;
     /// From 0 to 1.
     double target = 0;
     double weight = 1;
@@ -29,6 +27,27 @@ struct Likelihood {
     Matrix information{};
 
     Likelihood& operator+=(const Likelihood& other);
+
+    template <std::size_t Features>
+    void add(const Observation& row, const Coefficients& at, bool withValue) {
+        double logOdds = 0;
+        for (std::size_t j = 0; j < Features; ++j) {
+            logOdds += at[j] * row.features[j];
+        }
+        const double tail = std::exp(-std::abs(logOdds));
+        const double likelier = 1 / (1 + tail);
+        const double residual = logOdds > 0 ? row.target - 1 + tail * likelier : row.target - tail * likelier;
+        const double variance = row.weight * tail * likelier * likelier;
+        for (std::size_t j = 0; j < Features; ++j) {
+            gradient[j] += row.weight * residual * row.features[j];
+            for (std::size_t k = 0; k <= j; ++k) {
+                information[j][k] += variance * row.features[j] * row.features[k];
+            }
+        }
+        if (withValue) {
+            value += row.weight * (row.target * logOdds - std::max(logOdds, 0.0) - std::log1p(tail));
+        }
+    }
 };
 
 /// The likelihood's value costs a logarithm a row, and is needed only to check a long step.
@@ -46,37 +65,5 @@ std::optional<LogisticFit> maximize(const LikelihoodAt& likelihood, std::size_t 
 
 /// Solves `information`·x = `right`. Nothing unless the matrix is positive definite.
 std::optional<Coefficients> solve(Matrix information, Coefficients right, std::size_t features);
-
-/// The likelihood of `observe(i)` for each i below `size`. `progress` must outlive the result.
-template <std::size_t Features, typename Observe>
-LikelihoodAt likelihoodOf(std::size_t size, const Observe& observe, Progress& progress) {
-    return [size, observe, &progress](const Coefficients& at, bool withValue) {
-        return sumInParallel<Likelihood>(size, [&](std::size_t begin, std::size_t end) {
-            progress.throwIfCancelled();
-            Likelihood sum;
-            for (std::size_t i = begin; i < end; ++i) {
-                const Observation row = observe(i);
-                double logOdds = row.offset;
-                for (std::size_t j = 0; j < Features; ++j) {
-                    logOdds += at[j] * row.features[j];
-                }
-                const double tail = std::exp(-std::abs(logOdds));
-                const double likelier = 1 / (1 + tail);
-                const double residual = logOdds > 0 ? row.target - 1 + tail * likelier : row.target - tail * likelier;
-                const double variance = row.weight * tail * likelier * likelier;
-                for (std::size_t j = 0; j < Features; ++j) {
-                    sum.gradient[j] += row.weight * residual * row.features[j];
-                    for (std::size_t k = 0; k <= j; ++k) {
-                        sum.information[j][k] += variance * row.features[j] * row.features[k];
-                    }
-                }
-                if (withValue) {
-                    sum.value += row.weight * (row.target * logOdds - std::max(logOdds, 0.0) - std::log1p(tail));
-                }
-            }
-            return sum;
-        });
-    };
-}
 
 } // namespace calibrant

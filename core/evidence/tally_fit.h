@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/progress.h"
 #include "evidence/logistic.h"
+#include "evidence/parallel.h"
 #include "evidence/tally.h"
 
 namespace calibrant {
@@ -17,6 +19,9 @@ struct Point {
     double weight = 0;
 };
 
+/// A fit to more entries than this takes short cuts.
+inline constexpr std::size_t kLargeFit = 100'000;
+
 /// Runs of neighbouring entries as single points. They are shortest at the ends, where logits are furthest apart.
 std::vector<Point> coarsen(const Tally& tally, Span span);
 
@@ -26,7 +31,7 @@ template <typename LikelihoodOver>
 std::optional<LogisticFit> fitPoints(const Tally& tally, Span span, std::size_t features, Coefficients start,
                                      const LikelihoodOver& likelihoodOver) {
     double tolerance = 1e-8;
-    if (span.end - span.begin > 100'000) {
+    if (span.end - span.begin > kLargeFit) {
         const std::vector<Point> points = coarsen(tally, span);
         if (const auto rough = maximize(likelihoodOver(points.size(), [&](std::size_t i) { return points[i]; }),
                                         features, start, tolerance)) {
@@ -41,12 +46,57 @@ std::optional<LogisticFit> fitPoints(const Tally& tally, Span span, std::size_t 
     return maximize(likelihoodOver(span.end - span.begin, entryAt), features, start, tolerance);
 }
 
-/// With each point turned into an Observation by `model(Point)`.
+/// Whether the features, and with them the log-odds, differ so little that between the two they are all but straight.
+inline bool areAlike(const Observation& first, const Observation& last, const Coefficients& at) {
+    double distance = 0;
+    for (std::size_t j = 0; j < kMaxFeatures; ++j) {
+        distance += std::abs(last.features[j] - first.features[j]) * (1 + std::abs(at[j]));
+    }
+    return distance < 2e-4;
+}
+
+/// The events among the points of `run` at their mean score, and the non-events at theirs.
+template <typename PointAt>
+std::array<Point, 2> meansByOutcome(const PointAt& pointAt, Span run) {
+    const double base = pointAt(run.begin).score;
+    std::array<Point, 2> means{{{0, 0, 0}, {0, 1, 0}}};
+    for (std::size_t i = run.begin; i < run.end; ++i) {
+        const Point point = pointAt(i);
+        const auto add = [&](Point& mean, double weight) {
+            mean = {mean.score + weight * (point.score - base), mean.rate, mean.weight + weight};
+        };
+        add(means[0], point.weight * (1 - point.rate));
+        add(means[1], point.weight * point.rate);
+    }
+    for (Point& mean : means) {
+        mean.score = std::min(base + (mean.weight > 0 ? mean.score / mean.weight : 0), pointAt(run.end - 1).score);
+    }
+    return means;
+}
+
+/// With each point turned into an Observation by `model(Point)`. Where a large tally's scores crowd, a run of them
+/// counts at its means, which spares most logarithms. The error is of the second order in the run's width.
 template <std::size_t Features, typename Model>
 std::optional<LogisticFit> fitTally(const Tally& tally, Span span, Coefficients start, const Model& model,
                                     Progress& progress) {
-    return fitPoints(tally, span, Features, start, [&](std::size_t size, const auto& pointAt) {
-        return likelihoodOf<Features>(size, [&model, pointAt](std::size_t i) { return model(pointAt(i)); }, progress);
+    constexpr std::size_t runLength = 32;
+    return fitPoints(tally, span, Features, start, [&](std::size_t size, const auto& pointAt) -> LikelihoodAt {
+        return [size, pointAt, &model, &progress](const Coefficients& at, bool withValue) {
+            return sumInParallel<Likelihood>(size, [&](std::size_t begin, std::size_t end) {
+                progress.throwIfCancelled();
+                Likelihood sum;
+                const auto add = [&](const Point& point) { sum.add<Features>(model(point), at, withValue); };
+                for (; begin < end; begin += runLength) {
+                    const Span run{begin, std::min(begin + runLength, end)};
+                    if (size > kLargeFit && areAlike(model(pointAt(run.begin)), model(pointAt(run.end - 1)), at)) {
+                        std::ranges::for_each(meansByOutcome(pointAt, run), add);
+                    } else {
+                        std::ranges::for_each(std::views::iota(run.begin, run.end), add, pointAt);
+                    }
+                }
+                return sum;
+            });
+        };
     });
 }
 

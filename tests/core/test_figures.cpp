@@ -93,15 +93,32 @@ private Q_SLOTS:
         QCOMPARE(metrics.rowsLeftOutOfFit.value, 3.0);
     }
 
+    void aLargeFitSolvesTheLikelihoodEquations_data() {
+        QTest::addColumn<double>("deviation");
+        QTest::addColumn<double>("slope");
+        QTest::addColumn<bool>("isWeighted");
+        QTest::newRow("spread out") << 1.4 << 1.7 << false;
+        QTest::newRow("crowded") << 0.1 << 1.0 << false;
+        QTest::newRow("crowded, with weights") << 0.1 << 1.0 << true;
+        QTest::newRow("crowded, but far apart in truth") << 3.0 << 1e-3 << false;
+    }
+
     void aLargeFitSolvesTheLikelihoodEquations() {
-        const Cases cases = simulate({.rows = 150'000, .slope = 1.7, .shift = 0.4});
+        QFETCH(const double, deviation);
+        QFETCH(const double, slope);
+        QFETCH(const bool, isWeighted);
+        Cases cases = simulate({.rows = 150'000, .deviation = deviation, .slope = slope, .shift = 0.4});
+        for (std::size_t i = 0; isWeighted && i < cases.size(); ++i) {
+            cases[i].weight = i % 3 == 0 ? 2.5 : 0.25;
+        }
         const Metrics metrics = evidenceOf(cases).whole.metrics;
         std::array<double, 3> residuals{};
         for (const Case& each : cases) {
             const double x = std::log(each.score / (1 - each.score));
             const double miss = each.outcome - 1 / (1 + std::exp(-metrics.intercept.value - metrics.slope.value * x));
-            residuals = {residuals[0] + miss, residuals[1] + miss * x,
-                         residuals[2] + each.outcome - 1 / (1 + std::exp(-metrics.calibrationInTheLarge.value - x))};
+            const double missOfShift = each.outcome - 1 / (1 + std::exp(-metrics.calibrationInTheLarge.value - x));
+            residuals = {residuals[0] + each.weight * miss, residuals[1] + each.weight * miss * x,
+                         residuals[2] + each.weight * missOfShift};
         }
         for (const double residual : residuals) {
             COMPARE_NEAR(residual / 150'000, 0, 1e-10);
