@@ -57,11 +57,11 @@ OverviewPage::OverviewPage(StudyDocument& document)
     undoDragsWhole(reliability_);
     undoDragsWhole(cost_);
 
-    auto* outcomes = new OutcomePanel(document);
+    QWidget* outcomes = steady(new OutcomePanel(document));
     setLayout(column({column({new VerdictBanner(document, [this, &document] { showChecks(this, document); }),
                               new HiddenBiasNotice(document)},
                              0),
-                      new CostCards(document), Grow{evenly({reliabilityCard(), costCard()}), 9},
+                      steady(new CostCards(document)), Grow{evenly({reliabilityCard(), costCard()}), 9},
                       Grow{evenly({binCard(), outcomes}), 4}},
                      10));
 }

@@ -23,6 +23,20 @@ public:
     }
 };
 
+/// It has no layout, so its child's requests for one end here.
+class SteadyWidget final : public QWidget {
+public:
+    explicit SteadyWidget(QWidget* child) : child_(child) { child->setParent(this); }
+
+    [[nodiscard]] QSize sizeHint() const override { return minimumSizeHint(); }
+    [[nodiscard]] QSize minimumSizeHint() const override { return child_->minimumSizeHint(); }
+
+private:
+    void resizeEvent(QResizeEvent* /*event*/) override { child_->resize(size()); }
+
+    QWidget* child_;
+};
+
 class LazyWidget final : public QWidget {
 public:
     explicit LazyWidget(std::function<QWidget*()> make) : make_(std::move(make)) {}
@@ -95,6 +109,10 @@ QHBoxLayout* evenly(std::initializer_list<QWidget*> widgets) {
         layout->addWidget(widget, 1);
     }
     return layout;
+}
+
+QWidget* steady(QWidget* widget) {
+    return new SteadyWidget(widget);
 }
 
 QWidget* lazily(std::function<QWidget*()> make) {

@@ -28,6 +28,8 @@ void styleAsCard(QFrame* frame, QLayout* layout);
 /// Scrolls up and down where the window is too small for it.
 QWidget* scrolling(QLayout* layout);
 
+/// For what changes its text with each frame of a drag, but never its size. It spares the page being laid out anew.
+QWidget* steady(QWidget* widget);
 /// Made when it is first shown. Styling every page at once would double the time to the first diagram.
 QWidget* lazily(std::function<QWidget*()> make);
 /// Removes and deletes all that a layout holds.
