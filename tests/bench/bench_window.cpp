@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QScreen>
 #include <QSlider>
 
 #include <cstdio>
@@ -153,6 +154,7 @@ int main(int argc, char** argv) try {
               static_cast<double>(QDateTime::currentMSecsSinceEpoch() - QByteArray(argv[2]).toLongLong()));
         return 0;
     }
+    ui.window().resize(ui.window().screen()->availableSize());
     timeOpening(ui, path);
     ui.type("Cost of a false positive", "12");
     ui.type("Cost of a false negative", "80");
@@ -165,6 +167,7 @@ int main(int argc, char** argv) try {
     }
     timeCosts(ui);
     timeAnalysis(ui);
+    print("Closing the study", millisecondsOf([&] { ui.document().close(); }));
     return 0;
 } catch (const std::exception& error) {
     qCritical("%s", error.what());

@@ -88,6 +88,20 @@ private Q_SLOTS:
         QCOMPARE(ui.text("verdict"), "✗ Not qualified");
     }
 
+    void goingBackToACalibratorTakesNoMoreMemory() {
+        const WindowDriver ui;
+        ui.openExample("lab");
+        std::vector<const Evidence*> seen{ui.document().evidence().get()};
+        for (const QString method : {"Platt", "Beta", "Platt", "None"}) {
+            ui.choose("Calibrator", method);
+            QTRY_VERIFY(!ui.document().loading().isRunning());
+            seen.push_back(ui.document().evidence().get());
+        }
+        QCOMPARE(std::set(seen.begin(), seen.end()).size(), 3);
+        QVERIFY(seen[3] == seen[1] && seen[4] == seen[0]);
+        QCOMPARE(ui.document().terms().scope.names.at("calibrator"), "none");
+    }
+
     void theCurvesMarkTheThresholdAndSaveInEachFormat() {
         const WindowDriver ui;
         ui.openExample("lab");

@@ -1,5 +1,7 @@
 #include "document/job.h"
 
+#include "document/hand_over.h"
+
 #include <QCoreApplication>
 #include <QPointer>
 #include <QThreadPool>
@@ -28,7 +30,11 @@ Job::~Job() {
 }
 
 void Job::waitForAll() {
-    workers().waitForDone();
+    waitUntilIdle(workers());
+}
+
+void Job::release(std::shared_ptr<const void> owner) {
+    runOnWorker(workers(), [owner = std::move(owner)] {});
 }
 
 void Job::setProgress(std::shared_ptr<Progress> progress) {
@@ -50,7 +56,7 @@ void Job::cancel() {
 void Job::run(std::function<std::function<void()>(Progress&)> work, Failed failed) {
     const auto progress = std::make_shared<Progress>();
     setProgress(progress);
-    workers().start([job = QPointer(this), progress, work = std::move(work), failed = std::move(failed)] {
+    runOnWorker(workers(), [job = QPointer(this), progress, work = std::move(work), failed = std::move(failed)] {
         std::function<void()> deliver;
         try {
             progress->throwIfCancelled();
@@ -64,7 +70,7 @@ void Job::run(std::function<std::function<void()>(Progress&)> work, Failed faile
         } catch (const std::exception& error) {
             deliver = [failed, message = QString(error.what())] { failed(message); };
         }
-        QMetaObject::invokeMethod(QCoreApplication::instance(), [job, progress, deliver] {
+        runOnThreadOf(QCoreApplication::instance(), [job, progress, deliver] {
             if (job && job->progress_ == progress) {
                 job->setProgress(nullptr);
                 deliver();

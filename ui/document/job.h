@@ -39,6 +39,13 @@ public:
     /// Before the application ends, since a worker may still be on its way to noticing that it was cancelled.
     static void waitForAll();
 
+    /// The same object, to be freed by a worker. Returning gigabytes would stall the GUI thread.
+    template <typename T>
+    static std::shared_ptr<T> freedOnWorker(std::shared_ptr<T> owner) {
+        T* object = owner.get();
+        return {object, [owner = std::move(owner)](T* /*object*/) mutable { release(std::move(owner)); }};
+    }
+
 Q_SIGNALS:
     void runningChanged(bool running);
     void progressed(const QString& stage, double fraction);
@@ -46,6 +53,7 @@ Q_SIGNALS:
 private:
     void run(std::function<std::function<void()>(Progress&)> work, Failed failed);
     void setProgress(std::shared_ptr<Progress> progress);
+    static void release(std::shared_ptr<const void> owner);
 
     std::shared_ptr<Progress> progress_;
     QTimer ticker_;

@@ -1,6 +1,7 @@
 #include "document/recovery.h"
 
 #include "base/json.h"
+#include "document/hand_over.h"
 #include "document/qt_text.h"
 #include "study/files.h"
 
@@ -56,7 +57,7 @@ DraftKeeper::DraftKeeper(StudyDocument& document)
 }
 
 DraftKeeper::~DraftKeeper() {
-    writer_.waitForDone();
+    waitUntilIdle(writer_);
     QFile::remove(path_);
 }
 
@@ -66,10 +67,10 @@ void DraftKeeper::takeOver(const LostWork& work) {
 
 void DraftKeeper::keep(const std::function<void()>& then) {
     if (!document_.isModified()) {
-        writer_.start([this] { QFile::remove(path_); });
+        runOnWorker(writer_, [this] { QFile::remove(path_); });
         return;
     }
-    writer_.start([this, then, study = document_.study(), file = document_.file()] {
+    runOnWorker(writer_, [this, then, study = document_.study(), file = document_.file()] {
         try {
             if (!lock_.isLocked()) {
                 QDir().mkpath(draftFolder());
@@ -82,7 +83,7 @@ void DraftKeeper::keep(const std::function<void()>& then) {
                 then();
             }
         } catch (const std::exception&) {
-            QMetaObject::invokeMethod(this, [this] {
+            runOnThreadOf(this, [this] {
                 if (!std::exchange(hasWarned_, true)) {
                     Q_EMIT document_.refused(
                         "No draft can be kept in " + draftFolder() +

@@ -41,6 +41,7 @@ public:
         auto priced = std::exchange(priced_, std::nullopt);
         document_.show(after_, priced ? std::move(*priced) : price(*after_.evidence, after_.study.terms, now()));
     }
+    [[nodiscard]] std::array<const State*, 2> states() const { return {&before_, &after_}; }
     [[nodiscard]] int id() const override { return gesture_ > 0 ? gesture_ : -1; }
     bool mergeWith(const QUndoCommand* next) override {
         after_ = static_cast<const Edit*>(next)->after_;
@@ -115,7 +116,7 @@ void StudyDocument::reset(State state, Analysis analysis, StudyFile file) {
 void StudyDocument::open(Study study, EvidencePtr evidence, StudyFile file) {
     Analysis analysis = price(*evidence, study.terms, now());
     study.cohort = evidence->cohort->source;
-    reset({std::move(study), std::move(evidence)}, std::move(analysis), std::move(file));
+    reset({std::move(study), Job::freedOnWorker(std::move(evidence))}, std::move(analysis), std::move(file));
 }
 
 void StudyDocument::close() {
@@ -141,6 +142,19 @@ bool StudyDocument::edit(const QString& name, const std::function<void(Terms&)>&
     return this->change(name, std::move(edited), evidence());
 }
 
+/// Undo keeps each one alive, so going back and forth between calibrators would otherwise fill the memory.
+EvidencePtr StudyDocument::evidenceInHistory(const CohortPtr& rows, const std::optional<CalibratorPlan>& plan) const {
+    // A second cohort's file may have changed since.
+    for (int i = 0; !(plan && plan->fit) && i < undoStack_->count(); ++i) {
+        for (const State* state : static_cast<const Edit*>(undoStack_->command(i))->states()) {
+            if (state->evidence->source == rows && state->study.calibrator == plan) {
+                return state->evidence;
+            }
+        }
+    }
+    return nullptr;
+}
+
 void StudyDocument::change(const QString& name, const Study& study, bool reload) {
     const CohortPtr rows = !reload && study.cohort == state_.study.cohort ? evidence()->source : nullptr;
     if (rows && study.calibrator == state_.study.calibrator) {
@@ -149,7 +163,10 @@ void StudyDocument::change(const QString& name, const Study& study, bool reload)
     }
     const Terms termsBefore = terms();
     loading_.start(
-        [study, rows](Progress& progress) {
+        [study, rows, known = evidenceInHistory(rows, study.calibrator)](Progress& progress) {
+            if (known) {
+                return known;
+            }
             return rows ? std::make_shared<const Evidence>(measure(rows, study.calibrator, progress))
                         : loadEvidence(study, progress);
         },
@@ -169,7 +186,8 @@ bool StudyDocument::change(const QString& name, Study study, EvidencePtr evidenc
         const Terms before = std::exchange(study.terms, termsForCalibrator(study.terms, evidence->calibrator));
         sideEffects = sideEffectsOfCalibrator(*evidence, before, study.terms);
     }
-    State after{std::move(study), std::move(evidence)};
+    State after{std::move(study),
+                evidence == state_.evidence ? state_.evidence : Job::freedOnWorker(std::move(evidence))};
     try {
         if (after != state_) {
             Analysis analysis = price(*after.evidence, after.study.terms, now());

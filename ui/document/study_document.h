@@ -100,6 +100,7 @@ private:
     };
     class Edit;
 
+    [[nodiscard]] EvidencePtr evidenceInHistory(const CohortPtr& rows, const std::optional<CalibratorPlan>& plan) const;
     void show(State state, Analysis analysis);
     void reset(State state, Analysis analysis, StudyFile file);
 

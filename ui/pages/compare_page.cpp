@@ -71,7 +71,7 @@ void ComparePage::setOther(const QString& name, const std::function<CohortPtr(Pr
     loading_.start(
         [read](Progress& progress) { return std::make_shared<const Evidence>(measure(read(progress), progress)); },
         [this, name](const EvidencePtr& evidence) {
-            other_ = evidence;
+            other_ = Job::freedOnWorker(evidence);
             otherName_ = name;
             refreshIfShown();
         },
