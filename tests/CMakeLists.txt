@@ -15,6 +15,8 @@ target_link_libraries(calibrant_test_support PUBLIC calibrant_core Qt6::Test PRI
 add_library(calibrant_test_main STATIC support/registry.cpp)
 target_link_libraries(calibrant_test_main PUBLIC calibrant_test_support)
 
+set(laptop_screen offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/support/screen.json)
+
 # One program for a folder, and one CTest test for each of its files.
 function(add_tests_in folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.cpp)
@@ -27,7 +29,7 @@ function(add_tests_in folder)
         get_filename_component(name ${source} NAME_WE)
         add_test(NAME ${folder}/${name} COMMAND ${folder}_tests ${name})
         set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600
-            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;RC_PARAMS=seed=20270102")
+            ENVIRONMENT "QT_QPA_PLATFORM=${laptop_screen};LC_ALL=C.UTF-8;RC_PARAMS=seed=20270102")
     endforeach()
 endfunction()
 

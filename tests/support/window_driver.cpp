@@ -33,9 +33,21 @@ QList<Widget*> visibleIn(const QWidget* parent) {
     return widgets;
 }
 
+/// A widget that is shown before it has a parent flashes up as a window, and takes the keyboard.
+class StrayWindowWatch final : public QObject {
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        const auto* widget = event->type() == QEvent::Show ? qobject_cast<QWidget*>(watched) : nullptr;
+        if (widget != nullptr && widget->windowType() == Qt::Window && !widget->inherits("QMainWindow")) {
+            qFatal("A %s was shown as a window of its own.", widget->metaObject()->className());
+        }
+        return false;
+    }
+};
+
 } // namespace
 
-WindowDriver::WindowDriver(const std::string& home) {
+WindowDriver::WindowDriver(const std::string& home) : watch_(std::make_unique<StrayWindowWatch>()) {
+    qApp->installEventFilter(watch_.get());
     qputenv("XDG_DATA_HOME", home.c_str());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(home));
     QDir::setCurrent(QString::fromStdString(scratchPath("")));

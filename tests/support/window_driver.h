@@ -56,6 +56,7 @@ private:
     QWidget* waitFor(const QString& name, const std::function<bool(QWidget*)>& fits) const;
     void waitUntil(const std::function<bool()>& done, const QString& what) const;
 
+    std::unique_ptr<QObject> watch_;
     std::unique_ptr<MainWindow> window_;
 };
 

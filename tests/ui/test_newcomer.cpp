@@ -1,12 +1,17 @@
+#include "panels/layouts.h"
+#include "panels/prompts.h"
 #include "study/files.h"
 #include "study/sql_query.h"
 #include "support/registry.h"
 #include "support/window_driver.h"
 
 #include <QClipboard>
+#include <QDialog>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScreen>
+#include <QScrollArea>
 #include <QScrollBar>
 #include <QTableView>
 
@@ -17,6 +22,43 @@ class NewcomerTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void pagesScrollOnlyOnASmallScreen() {
+        const WindowDriver ui;
+        ui.openExample("lab");
+        const auto* pages = ui.find<QScrollArea>("pages");
+        for (const QString page :
+             {"Bins", "Calibration", "Recalibrate", "Groups", "Compare", "Costs", "Contract", "Monitor", "Overview"}) {
+            ui.showTab(page);
+            QApplication::processEvents();
+            QCOMPARE(pages->widget()->size(), pages->size());
+        }
+        // Full HD at 200%.
+        ui.window().resize(960, 500);
+        QTRY_VERIFY(pages->verticalScrollBar()->isVisible());
+        QCOMPARE(ui.window().size(), QSize(960, 500));
+        QVERIFY(!ui.find<QPushButton>("Export contract")->visibleRegion().isEmpty());
+        const auto* inspect = ui.find<QPushButton>("Inspect");
+        QVERIFY(inspect->visibleRegion().isEmpty());
+        for (int presses = 0; presses < 100 && !inspect->hasFocus(); ++presses) {
+            QTest::keyClick(ui.window().windowHandle(), Qt::Key_Tab);
+        }
+        QVERIFY(inspect->hasFocus() && !inspect->visibleRegion().isEmpty());
+    }
+
+    void aDialogStaysOnTheScreen() {
+        const WindowDriver ui;
+        auto* tall = new QWidget;
+        tall->setMinimumSize(300, 3000);
+        auto* dialog = new QDialog(&ui.window());
+        dialog->setLayout(column({tall}));
+        dialog->resize(2000, 3000);
+        present(dialog);
+        QVERIFY(dialog->width() < dialog->screen()->size().width());
+        QVERIFY(dialog->height() < dialog->screen()->size().height());
+        QTRY_VERIFY(dialog->findChild<QScrollArea*>()->verticalScrollBar()->isVisible());
+        QVERIFY(tall->isVisible() && tall->height() == 3000);
+    }
+
     void theTourHidesTheAnswerUntilItIsGuessed_data() {
         QTest::addColumn<QString>("guess");
         QTest::addColumn<QString>("verdict");

@@ -16,7 +16,7 @@
 #include <QCheckBox>
 #include <QFileInfo>
 #include <QLineEdit>
-#include <QStackedLayout>
+#include <QStackedWidget>
 
 namespace calibrant {
 namespace {
@@ -41,7 +41,7 @@ constexpr std::array<StepText, 5> kSteps{{
 
 ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document, const QString& latestVersion)
     : QDialog(parent), document_(document), title_(heading({}, 1.25)), lead_(paragraph({}, Tone::Muted)),
-      pages_(new QStackedLayout), scope_(new TermFields), previous_(new ElidedLabel), owners_(new TermFields),
+      pages_(new QStackedWidget), scope_(new TermFields), previous_(new ElidedLabel), owners_(new TermFields),
       keyForm_(new KeyForm), summary_(new SummaryView("What will be signed")),
       days_(textBox("Days it lasts", QString::number(kDefaultValidDays))), output_(textBox("Contract file")),
       ruleFaults_(paragraph()), ruleControls_(widgetOf(row({Grow{column({new CostsPanel(document), Stretch{}})},

@@ -8,7 +8,7 @@
 class QCheckBox;
 class QLabel;
 class QLineEdit;
-class QStackedLayout;
+class QStackedWidget;
 
 namespace calibrant {
 
@@ -58,7 +58,7 @@ private:
 
     QLabel* title_;
     QLabel* lead_;
-    QStackedLayout* pages_;
+    QStackedWidget* pages_;
     TermFields* scope_;
     QLabel* previous_;
     QPushButton* restart_ = nullptr;

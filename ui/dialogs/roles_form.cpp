@@ -136,7 +136,7 @@ void RolesForm::refreshIds() {
         setTabOrder(ids_.size() == 1 ? roles_[5].first : ids_[ids_.size() - 2], ids_.back());
     }
     for (std::size_t i = 0; i < ids_.size(); ++i) {
-        fillWithColumns(ids_[i], i == 0 ? "None" : "Add a part…", i < names.size() ? names[i] : "");
+        fillWithColumns(ids_[i], i == 0 ? "None" : "And…", i < names.size() ? names[i] : "");
         ids_[i]->setVisible(i <= names.size());
         ids_[i]->setEnabled(reading_.count.empty());
     }

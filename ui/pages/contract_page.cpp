@@ -18,7 +18,7 @@
 #include "study/files.h"
 
 #include <QFileInfo>
-#include <QStackedLayout>
+#include <QStackedWidget>
 
 namespace calibrant {
 ContractPage::ContractPage(StudyDocument& document)
@@ -28,7 +28,7 @@ ContractPage::ContractPage(StudyDocument& document)
       retire_(button("Retire earlier versions", [this] { retireEarlier(); })),
       kit_(button("Save serving kit…", [this] { saveKit(); })),
       memo_(button("Save a decision memo…", [this] { saveMemo(this, document_, shownFile()); })),
-      terms_(new QStackedLayout), signed_(new SignedContractPanel), changes_(new ChangesPanel(document)),
+      terms_(new QStackedWidget), signed_(new SignedContractPanel), changes_(new ChangesPanel(document)),
       tryScore_(new TryScorePanel) {
     verdict_->setObjectName("contractVerdict");
     trustKey_->setToolTip(
@@ -41,9 +41,9 @@ ContractPage::ContractPage(StudyDocument& document)
         "Sets min_version in your trust file. A service refuses them once it has that file, as in a new serving kit."));
     connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ContractPage::refresh);
     banner_ = card(row({verdict_, Grow{explanation_}, trustKey_, approve_, retire_}, 10));
-    auto* parts = new SubTabs("Parts of the contract",
-                              {{"Terms", widgetOf(terms_)}, {"Changes", changes_}, {"Try a score", tryScore_}},
-                              widgetOf(row({memo_, kit_, button("Keys and trust…", [this] { manageTrust(); })})));
+    auto* parts =
+        new SubTabs("Parts of the contract", {{"Terms", terms_}, {"Changes", changes_}, {"Try a score", tryScore_}},
+                    widgetOf(row({memo_, kit_, button("Keys and trust…", [this] { manageTrust(); })})));
     setLayout(column({card(column({versions_})), banner_, Grow{parts}}, 8));
 
     connect(versions_, &TextTable::rowPicked, this, [this](std::size_t row) {

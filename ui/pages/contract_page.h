@@ -9,7 +9,7 @@
 
 class QLabel;
 class QPushButton;
-class QStackedLayout;
+class QStackedWidget;
 
 namespace calibrant {
 
@@ -75,7 +75,7 @@ private:
     QPushButton* retire_;
     QPushButton* kit_;
     QPushButton* memo_;
-    QStackedLayout* terms_;
+    QStackedWidget* terms_;
     SignedContractPanel* signed_;
     ChangesPanel* changes_;
     TryScorePanel* tryScore_;

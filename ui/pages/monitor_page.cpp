@@ -12,7 +12,7 @@
 #include "study/next_study.h"
 
 #include <QFileInfo>
-#include <QStackedLayout>
+#include <QStackedWidget>
 
 namespace calibrant {
 namespace {
@@ -36,7 +36,7 @@ MonitorPage::MonitorPage(std::function<QString()> usualContract)
       message_(paragraph()),
       panel_(new LivePanel(
           widgetOf(row({candidateButton(), button("Start the next version…", [this] { startNextVersion(); })})))),
-      body_(new QStackedLayout) {
+      body_(new QStackedWidget) {
     message_->setObjectName("monitorMessage");
     QPushButton* contract = button("Contract…", [this] {
         choose("The contract that is live", kJsonFilter, [this](std::string path) {

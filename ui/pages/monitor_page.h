@@ -7,7 +7,7 @@
 
 class QLabel;
 class QPushButton;
-class QStackedLayout;
+class QStackedWidget;
 
 namespace calibrant {
 
@@ -50,7 +50,7 @@ private:
 
     QLabel* message_;
     LivePanel* panel_;
-    QStackedLayout* body_;
+    QStackedWidget* body_;
 };
 
 } // namespace calibrant

@@ -13,7 +13,7 @@
 #include "plots/cost_plot.h"
 #include "plots/reliability_plot.h"
 
-#include <QStackedLayout>
+#include <QStackedWidget>
 
 namespace calibrant {
 namespace {
@@ -41,7 +41,7 @@ QString headlineMetrics(const Report& report) {
 
 OverviewPage::OverviewPage(StudyDocument& document)
     : DocumentView(document), reliability_(new ReliabilityPlot(ReliabilityPlot::Drags::Thresholds)),
-      metrics_(new ElidedLabel(Tone::Muted)), cost_(new CostPlot), costStack_(new QStackedLayout),
+      metrics_(new ElidedLabel(Tone::Muted)), cost_(new CostPlot), costStack_(new QStackedWidget),
       unit_(new ElidedLabel(Tone::Muted)), bins_(new TextTable("Bins")), selection_(new ElidedLabel(Tone::Muted)),
       hold_(link("Hold this bin", [&document] {
           if (const auto bin = document.selectedBin()) {
@@ -68,6 +68,7 @@ OverviewPage::OverviewPage(StudyDocument& document)
 
 QWidget* OverviewPage::reliabilityCard() {
     metrics_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    reliability_->setMinimumHeight(176);
     QLabel* title = heading("Reliability and support");
     title->setToolTip(asTooltip("Points near the diagonal mean that the probabilities are right. The bars show how "
                                 "many rows each point rests on.\n"
@@ -85,7 +86,7 @@ QWidget* OverviewPage::costCard() {
     noCurve_->setContentsMargins(40, 0, 40, 0);
     costStack_->addWidget(noCurve_);
     costStack_->addWidget(cost_);
-    QWidget* made = plotCard(heading("Total cost by threshold"), cost_, unit_, widgetOf(costStack_));
+    QWidget* made = plotCard(heading("Total cost by threshold"), cost_, unit_, costStack_);
     made->setObjectName("costCard");
     return made;
 }

@@ -4,7 +4,7 @@
 
 class QLabel;
 class QPushButton;
-class QStackedLayout;
+class QStackedWidget;
 
 namespace calibrant {
 
@@ -26,7 +26,7 @@ private:
     ReliabilityPlot* reliability_;
     QLabel* metrics_;
     CostPlot* cost_;
-    QStackedLayout* costStack_;
+    QStackedWidget* costStack_;
     QLabel* noCurve_ = nullptr;
 
     QLabel* unit_;

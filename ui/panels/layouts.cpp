@@ -1,5 +1,6 @@
 #include "panels/layouts.h"
 
+#include <QEvent>
 #include <QFrame>
 #include <QScrollArea>
 
@@ -24,7 +25,7 @@ public:
 };
 
 /// It has no layout, so its child's requests for one end here.
-class SteadyWidget final : public QWidget {
+class SteadyWidget : public QWidget {
 public:
     explicit SteadyWidget(QWidget* child) : child_(child) { child->setParent(this); }
 
@@ -36,6 +37,32 @@ private:
 
     QWidget* child_;
 };
+
+class RoomyWidget final : public SteadyWidget {
+public:
+    RoomyWidget(QWidget* child, QSize least) : SteadyWidget(child), least_(least) {}
+
+    [[nodiscard]] QSize minimumSizeHint() const override { return SteadyWidget::minimumSizeHint().expandedTo(least_); }
+
+private:
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::LayoutRequest) {
+            updateGeometry();
+        }
+        return QWidget::event(event);
+    }
+
+    QSize least_;
+};
+
+QScrollArea* scrollAreaOf(QWidget* contents) {
+    auto* area = new QScrollArea;
+    contents->setObjectName("scrolled");
+    area->setWidget(contents);
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
+}
 
 class LazyWidget final : public QWidget {
 public:
@@ -142,14 +169,13 @@ QFrame* card(QLayout* layout) {
 }
 
 QWidget* scrolling(QLayout* layout) {
-    auto* area = new QScrollArea;
-    QWidget* contents = widgetOf(layout);
-    contents->setObjectName("scrolled");
-    area->setWidget(contents);
-    area->setWidgetResizable(true);
-    area->setFocusPolicy(Qt::NoFocus);
+    QScrollArea* area = scrollAreaOf(widgetOf(layout));
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     return area;
+}
+
+QWidget* scrollingBelow(QSize least, QWidget* widget) {
+    return scrollAreaOf(new RoomyWidget(widget, least));
 }
 
 void clear(QLayout* layout) {

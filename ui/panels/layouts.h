@@ -27,6 +27,8 @@ QFrame* card(QLayout* layout);
 void styleAsCard(QFrame* frame, QLayout* layout);
 /// Scrolls up and down where the window is too small for it.
 QWidget* scrolling(QLayout* layout);
+/// Fills the room that it has, and scrolls only where that is under `least`, or under what `widget` needs.
+QWidget* scrollingBelow(QSize least, QWidget* widget);
 
 /// For what changes its text with each frame of a drag, but never its size. It spares the page being laid out anew.
 QWidget* steady(QWidget* widget);

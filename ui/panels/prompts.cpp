@@ -4,6 +4,7 @@
 
 #include <QFileDialog>
 #include <QRegularExpression>
+#include <QScreen>
 
 namespace calibrant {
 namespace {
@@ -15,9 +16,21 @@ QFileDialog* fileDialog(QWidget* parent, const QString& title, const QString& st
     return dialog;
 }
 
+void fitToScreen(QWidget* dialog) {
+    constexpr QSize frame(10, 40);
+    const QSize room = dialog->screen()->availableSize() - frame;
+    if (const QSize least = dialog->minimumSizeHint(); least.boundedTo(room) != least) {
+        dialog->setLayout(column({Grow{scrollingBelow({}, widgetOf(dialog->layout()))}}));
+    }
+    if (dialog->size().boundedTo(room) != dialog->size() && dialog->testAttribute(Qt::WA_Resized)) {
+        dialog->resize(dialog->size().boundedTo(room));
+    }
+}
+
 } // namespace
 
 void present(QWidget* dialog) {
+    fitToScreen(dialog);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     qobject_cast<QDialog*>(dialog)->open();
 }

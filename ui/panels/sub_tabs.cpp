@@ -2,14 +2,14 @@
 
 #include "panels/widgets.h"
 
-#include <QStackedLayout>
+#include <QStackedWidget>
 #include <QTabBar>
 
 namespace calibrant {
 
 SubTabs::SubTabs(const QString& name, const std::vector<std::pair<QString, QWidget*>>& parts, QWidget* beside) {
     auto* tabs = new QTabBar;
-    auto* stack = new QStackedLayout;
+    auto* stack = new QStackedWidget;
     tabs->setAccessibleName(name);
     tabs->setObjectName("subTabs");
     tabs->setDrawBase(false);
@@ -18,7 +18,7 @@ SubTabs::SubTabs(const QString& name, const std::vector<std::pair<QString, QWidg
         tabs->addTab(title);
         stack->addWidget(part);
     }
-    connect(tabs, &QTabBar::currentChanged, stack, &QStackedLayout::setCurrentIndex);
+    connect(tabs, &QTabBar::currentChanged, stack, &QStackedWidget::setCurrentIndex);
     setLayout(column({row({tabs, Stretch{}, beside != nullptr ? beside : label()}), Grow{stack}}, 8));
 }
 

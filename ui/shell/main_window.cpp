@@ -31,13 +31,16 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
-#include <QStackedLayout>
+#include <QStackedWidget>
 #include <QStatusBar>
 #include <QTabBar>
 #include <QUndoStack>
 
 namespace calibrant {
 namespace {
+
+/// In less, plots and tables become unreadable. A full-HD screen at 200% is just this wide.
+constexpr QSize kLeastPage(926, 540);
 
 QPushButton* buttonFor(QAction* action, const QString& text, ButtonKind kind = ButtonKind::Plain) {
     QPushButton* made = button(text, [action] { action->trigger(); }, kind);
@@ -67,7 +70,7 @@ void setUpApplication() {
 }
 
 MainWindow::MainWindow()
-    : files_(this, document_), tabs_(new QTabBar), pages_(new QStackedLayout), start_(new StartPage),
+    : files_(this, document_), tabs_(new QTabBar), pages_(new QStackedWidget), start_(new StartPage),
       contract_(new ContractPage(document_)), monitor_(lazily([this] {
           auto* page = new MonitorPage([this] { return contract_->path(); });
           connect(page, &MonitorPage::studyWritten, &files_, &FileFlow::open);
@@ -86,9 +89,11 @@ MainWindow::MainWindow()
     addPage("Contract", contract_);
     addPage("Monitor", monitor_);
     pages_->addWidget(start_);
+    QWidget* pageArea = scrollingBelow(kLeastPage, pages_);
+    pageArea->setObjectName("pages");
     // A notice lies over the page, so that nothing moves under the pointer when it appears.
     auto* layers = new QGridLayout;
-    layers->addLayout(column({new ProgressStrip(document_.loading()), tour_, Grow{pages_}}, 10), 0, 0);
+    layers->addLayout(column({new ProgressStrip(document_.loading()), tour_, Grow{pageArea}}, 10), 0, 0);
     layers->addWidget(notice_, 0, 0, Qt::AlignBottom);
     QWidget* content = widgetOf(padded(layers, 12, 10));
     content->setObjectName("backdrop");
@@ -96,6 +101,7 @@ MainWindow::MainWindow()
     statusBar()->setContentsMargins(10, 0, 0, 0);
     statusBar()->addWidget(status_, 1);
     setAcceptDrops(true);
+    setMinimumSize(640, 340);
     connectParts();
     refresh();
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.92));
@@ -159,13 +165,13 @@ QWidget* MainWindow::buildHeader() {
     tabs_->setAccessibleName("Pages");
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
-    tabs_->setUsesScrollButtons(false);
-    QWidget* tools = widgetOf(row({buttonFor(open_, "Open"), buttonFor(save_, "Save"), buttonFor(undo_, "Undo"),
-                                   buttonFor(redo_, "Redo"), Stretch{}},
-                                  6));
-    tools->setMinimumWidth(sidebar_->minimumWidth());
+
+    tools_ = widgetOf(row({buttonFor(open_, "Open"), buttonFor(save_, "Save"), buttonFor(undo_, "Undo"),
+                           buttonFor(redo_, "Redo"), Stretch{}},
+                          6));
+    tools_->setMinimumWidth(sidebar_->minimumWidth());
     QWidget* header = widgetOf(
-        padded(row({tools, tabs_, Stretch{}, buttonFor(export_, "Export contract…", ButtonKind::Primary)}, 0), 12, 0));
+        padded(row({tools_, tabs_, Stretch{}, buttonFor(export_, "Export contract…", ButtonKind::Primary)}, 0), 12, 0));
     header->setObjectName("header");
     header->setMinimumHeight(41);
     return header;
@@ -342,6 +348,11 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
         event->ignore();
     }
     return isCommand;
+}
+
+void MainWindow::resizeEvent(QResizeEvent* /*event*/) {
+    // The tabs need the room more, as the menus have all of these.
+    tools_->setVisible(width() >= sidebar_->minimumWidth() + kLeastPage.width());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

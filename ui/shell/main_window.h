@@ -7,7 +7,7 @@
 
 class QLabel;
 class QPushButton;
-class QStackedLayout;
+class QStackedWidget;
 class QTabBar;
 
 namespace calibrant {
@@ -48,6 +48,7 @@ private:
     void goTo(Place place);
 
     bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -67,8 +68,9 @@ private:
     QAction* export_ = nullptr;
     QAction* memo_ = nullptr;
 
+    QWidget* tools_ = nullptr;
     QTabBar* tabs_;
-    QStackedLayout* pages_;
+    QStackedWidget* pages_;
     std::map<Place, QWidget*> places_;
     StartPage* start_;
     ContractPage* contract_;
