@@ -46,13 +46,13 @@ std::optional<LogisticFit> fitPoints(const Tally& tally, Span span, std::size_t 
     return maximize(likelihoodOver(span.end - span.begin, entryAt), features, start, tolerance);
 }
 
-/// Whether the features, and with them the log-odds, differ so little that between the two they are all but straight.
-inline bool areAlike(const Observation& first, const Observation& last, const Coefficients& at) {
+/// At least as much as the features differ, and as the log-odds do.
+inline double distanceBetween(const Observation& first, const Observation& last, const Coefficients& at) {
     double distance = 0;
     for (std::size_t j = 0; j < kMaxFeatures; ++j) {
         distance += std::abs(last.features[j] - first.features[j]) * (1 + std::abs(at[j]));
     }
-    return distance < 2e-4;
+    return distance;
 }
 
 /// The events among the points of `run` at their mean score, and the non-events at theirs.
@@ -82,13 +82,17 @@ std::optional<LogisticFit> fitTally(const Tally& tally, Span span, Coefficients 
     constexpr std::size_t runLength = 32;
     return fitPoints(tally, span, Features, start, [&](std::size_t size, const auto& pointAt) -> LikelihoodAt {
         return [size, pointAt, &model, &progress](const Coefficients& at, bool withValue) {
+            const auto widthOf = [&](Span run) {
+                return distanceBetween(model(pointAt(run.begin)), model(pointAt(run.end - 1)), at);
+            };
+            const double narrow = size > kLargeFit ? 5e-5 * std::min(1.0, widthOf({size / 4, size - size / 4})) : 0;
             return sumInParallel<Likelihood>(size, [&](std::size_t begin, std::size_t end) {
                 progress.throwIfCancelled();
                 Likelihood sum;
                 const auto add = [&](const Point& point) { sum.add<Features>(model(point), at, withValue); };
                 for (; begin < end; begin += runLength) {
                     const Span run{begin, std::min(begin + runLength, end)};
-                    if (size > kLargeFit && areAlike(model(pointAt(run.begin)), model(pointAt(run.end - 1)), at)) {
+                    if (narrow > 0 && widthOf(run) < narrow) {
                         std::ranges::for_each(meansByOutcome(pointAt, run), add);
                     } else {
                         std::ranges::for_each(std::views::iota(run.begin, run.end), add, pointAt);

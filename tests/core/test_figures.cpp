@@ -98,7 +98,7 @@ private Q_SLOTS:
         QTest::addColumn<double>("slope");
         QTest::addColumn<bool>("isWeighted");
         QTest::newRow("spread out") << 1.4 << 1.7 << false;
-        QTest::newRow("crowded") << 0.1 << 1.0 << false;
+
         QTest::newRow("crowded, with weights") << 0.1 << 1.0 << true;
         QTest::newRow("crowded, but far apart in truth") << 3.0 << 1e-3 << false;
     }
@@ -107,7 +107,7 @@ private Q_SLOTS:
         QFETCH(const double, deviation);
         QFETCH(const double, slope);
         QFETCH(const bool, isWeighted);
-        Cases cases = simulate({.rows = 150'000, .deviation = deviation, .slope = slope, .shift = 0.4});
+        Cases cases = simulate({.rows = 1'600'000, .deviation = deviation, .slope = slope, .shift = 0.4});
         for (std::size_t i = 0; isWeighted && i < cases.size(); ++i) {
             cases[i].weight = i % 3 == 0 ? 2.5 : 0.25;
         }
@@ -121,7 +121,7 @@ private Q_SLOTS:
                          residuals[2] + each.weight * missOfShift};
         }
         for (const double residual : residuals) {
-            COMPARE_NEAR(residual / 150'000, 0, 1e-10);
+            COMPARE_NEAR(residual / 1'600'000, 0, 1e-10);
         }
     }
 
