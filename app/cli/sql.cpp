@@ -27,9 +27,12 @@ int runSql(const Arguments& arguments) {
 Command sqlCommand() {
     std::vector<Option> options{{"--table", "TABLE", "A table or view, such as risk.scores", Occurs::Required},
                                 {"--dialect", "spark|postgres|duckdb", "The engine that holds it", Occurs::Required},
-                                {"--digits", "N", "Significant digits that scores keep, 2 to 6 (default 5)"}};
-    constexpr std::array shared{"--score",    "--label",    "--id",    "--entity", "--time", "--weight",
-                                "--positive", "--negative", "--scale", "--where",  "--by"};
+                                {"--digits", "N", "Significant digits that scores keep, 2 to 6 (default 5)"},
+                                {"--score", "NAME", "Column of the model's scores (default score)"},
+                                {"--label", "NAME", "Column of outcomes (default label)"},
+                                {"--scale", "SCALE", "What the scores are: probability (default), percent or logit"}};
+    constexpr std::array shared{"--id",       "--entity",   "--time",  "--weight",
+                                "--positive", "--negative", "--where", "--by"};
     std::ranges::copy_if(withStudyOptions({}), std::back_inserter(options),
                          [&](const Option& option) { return std::ranges::count(shared, option.name) > 0; });
     return {"sql", "Write a query that reduces a table of any size to a cohort of grouped rows",

@@ -1,6 +1,30 @@
 #include "evidence/row_filter.h"
 
+#include <QRegularExpression>
+
 namespace calibrant {
+namespace {
+
+bool isQuoted(std::string_view text) {
+    return text.size() > 1 && (text[0] == '\'' || text[0] == '"') && text.find(text[0], 1) == text.size() - 1;
+}
+
+std::string_view withoutQuotes(std::string_view text) {
+    return isQuoted(text) ? text.substr(1, text.size() - 2) : text;
+}
+
+/// Taken as one value, it would match no row, and with != that would keep them all.
+void refuseSecondCondition(std::string_view value) {
+    static const QRegularExpression joined(R"((\s(and|or)\s|&&|\|\||\s[&|]\s).*[=<>])",
+                                           QRegularExpression::CaseInsensitiveOption);
+    if (!isQuoted(value) && joined.match(QString::fromUtf8(value.data(), std::ssize(value))).hasMatch()) {
+        throw InputError(
+            "A filter is one condition, but " + inQuotes(value) +
+            " holds another. Give each on its own; a row must meet them all. If it is one value, put it in quotes.");
+    }
+}
+
+} // namespace
 
 RowFilter::RowFilter(std::string_view condition) {
     std::size_t at = condition.find_first_of("=<>");
@@ -9,10 +33,15 @@ RowFilter::RowFilter(std::string_view condition) {
                          inQuotes(condition) + ".");
     }
     at -= condition.substr(at - 1, 2) == "!=" ? 1 : 0;
-    const std::string_view sign = condition.substr(at, condition.substr(at + 1).starts_with('=') ? 2 : 1);
-    column_ = trimmed(condition.substr(0, at));
-    comparison_ = kComparisonNames.parse(sign == "==" ? "=" : sign, "A filter's comparison");
-    value_ = trimmed(condition.substr(at + sign.size()));
+    const bool isSqlNotEqual = condition.substr(at, 2) == "<>";
+    const std::string_view sign =
+        condition.substr(at, isSqlNotEqual || condition.substr(at + 1).starts_with('=') ? 2 : 1);
+    column_ = withoutQuotes(trimmed(condition.substr(0, at)));
+    comparison_ = isSqlNotEqual ? Comparison::NotEqual
+                                : kComparisonNames.parse(sign == "==" ? "=" : sign, "A filter's comparison");
+    const std::string_view value = trimmed(condition.substr(at + sign.size()));
+    refuseSecondCondition(value);
+    value_ = withoutQuotes(value);
     key_ = labelKey(value_);
     number_ = NumberReader().read(value_);
 

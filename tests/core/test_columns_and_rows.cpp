@@ -88,6 +88,10 @@ private Q_SLOTS:
         };
         QCOMPARE(rowsWhere({"split=test"}), 2.0);
         QCOMPARE(rowsWhere({"split != test"}), 1.0);
+        QCOMPARE(rowsWhere({"split <> 'test'"}), 1.0);
+        QCOMPARE(rowsWhere({"\"split\" == \"test\""}), 2.0);
+        QCOMPARE(rowsWhere({"split != 'this or that=1'"}), 3.0);
+        VERIFY_CONTAINS(errorOf([&] { rowsWhere({"split != 'test' AND age = '9'"}); }), "one condition");
         QCOMPARE(rowsWhere({"age>=10", "SPLIT=test"}), 1.0);
         QCOMPARE(rowsWhere({"day<2027-02-01"}), 2.0);
         VERIFY_CONTAINS(errorOf([&] { rowsWhere({"age>=10"}); }), "Line 4, column \"age\"");
