@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <numbers>
+#include <numeric>
 
 namespace calibrant {
 namespace {
@@ -19,42 +20,80 @@ std::uint64_t hashOf(const Plain& value, std::uint64_t seed) {
     return stableHash({reinterpret_cast<const char*>(&value), sizeof value}, seed);
 }
 
-/// A binomial draw. Splitting equal rows in exact proportion would make the two sides agree better than chance lets
-/// them, and flatter the calibrator.
-double drawnOf(double cases, double share, std::uint64_t seed) {
+/// How many of `cases` are marked, if they are drawn from a pool of which `share` is. Splitting equal rows in exact
+/// proportion would make the two sides agree better than chance lets them, and flatter the calibrator.
+double drawnOf(double cases, double share, std::uint64_t seed, double pool = kInfinity) {
     if (cases > 1000) {
         const double radius = std::sqrt(-2 * std::log(1 - unitInterval(hashOf(0, seed))));
         const double normal = radius * std::cos(2 * std::numbers::pi * unitInterval(hashOf(1, seed)));
-        return std::clamp(std::round(cases * share + normal * std::sqrt(cases * share * (1 - share))), 0.0, cases);
+        const double variance = cases * share * (1 - share) * (1 - cases / pool);
+        return std::clamp(std::round(cases * share + normal * std::sqrt(variance)), 0.0, cases);
     }
     double drawn = 0;
     for (int i = 0; i < cases; ++i) {
-        drawn += unitInterval(hashOf(i, seed)) < share ? 1 : 0;
+        drawn += unitInterval(hashOf(i, seed)) < (share - drawn / pool) / (1 - i / pool) ? 1 : 0;
     }
     return drawn;
 }
 
-/// Rows that are alike in everything are interchangeable, so only how many of them go to the fit is drawn.
-void drawAtRandom(const Cohort& cohort, double share, FitCounts& counts, Progress& progress) {
-    const auto contentHash = [&](RowRef ref) {
-        const RowChunk& chunk = cohort.chunks[ref.chunk];
-        const std::array content{chunk.scores[ref.row], static_cast<double>(chunk.outcomes[ref.row]),
-                                 chunk.weight(ref.row), chunk.days.empty() ? 0.0 : chunk.days[ref.row].number};
-        return hashOf(content,
-                      chunk.groups.empty() ? kSplitSeed : stableHash(cohort.groupNames[chunk.groups[ref.row]]));
-    };
-    forEachEqualHash(cohort.chunks, contentHash, progress, [&](std::uint64_t hash, std::span<RowRef> rows) {
-        double cases = 0;
+/// Splits rows that have no key. Those with one score, outcome and weight are alike to a calibrator, so how many of
+/// them go to the fit is drawn first. Naming a date or a group then settles which, but cannot change the fit.
+class RandomSplit {
+public:
+    RandomSplit(const Cohort& cohort, FitCounts& counts) : cohort_(cohort), counts_(counts) {}
+
+    void draw(double share, Progress& progress) {
+        forEachEqualHash(
+            cohort_.chunks, [this](RowRef ref) { return contentHash(ref, Day{}, kSplitSeed); }, progress,
+            [&](std::uint64_t hash, std::span<RowRef> rows) { spread(drawnOf(casesIn(rows), share, hash), rows); });
+    }
+
+private:
+    [[nodiscard]] std::uint64_t contentHash(RowRef ref, Day day, std::uint64_t seed) const {
+        const RowChunk& chunk = cohort_.chunks[ref.chunk];
+        return hashOf(std::array{chunk.scores[ref.row], static_cast<double>(chunk.outcomes[ref.row]),
+                                 chunk.weight(ref.row), static_cast<double>(day.number)},
+                      seed);
+    }
+
+    [[nodiscard]] std::uint64_t detailHash(RowRef ref) const {
+        const RowChunk& chunk = cohort_.chunks[ref.chunk];
+        return contentHash(ref, chunk.days.empty() ? Day{} : chunk.days[ref.row],
+                           chunk.groups.empty() ? 0 : stableHash(cohort_.groupNames[chunk.groups[ref.row]]));
+    }
+
+    [[nodiscard]] double casesOf(RowRef ref) const { return cohort_.chunks[ref.chunk].count(ref.row); }
+    [[nodiscard]] double casesIn(std::span<const RowRef> rows) const {
+        return std::transform_reduce(rows.begin(), rows.end(), 0.0, std::plus(),
+                                     [this](RowRef ref) { return casesOf(ref); });
+    }
+
+    void spread(double left, std::span<const RowRef> rows) {
+        byDetail_.clear();
         for (const RowRef& ref : rows) {
-            cases += cohort.chunks[ref.chunk].count(ref.row);
+            byDetail_.emplace_back(rows.size() > 1 ? detailHash(ref) : 0, ref);
         }
-        double left = drawnOf(cases, share, hash);
-        std::ranges::sort(rows);
-        for (const RowRef& ref : rows) {
-            left -= counts[ref.chunk][ref.row] = std::min(left, cohort.chunks[ref.chunk].count(ref.row));
+        std::ranges::sort(byDetail_);
+        double pool = casesIn(rows);
+        for (auto first = byDetail_.begin(), last = first; first != byDetail_.end();) {
+            double cases = 0;
+            for (; last != byDetail_.end() && last->first == first->first; ++last) {
+                cases += casesOf(last->second);
+            }
+            double taken = cases == pool ? left : drawnOf(cases, left / pool, first->first, pool);
+            pool -= cases;
+            left -= taken = std::clamp(taken, left - pool, left);
+            for (; first != last; ++first) {
+                const RowRef ref = first->second;
+                taken -= counts_[ref.chunk][ref.row] = std::min(taken, casesOf(ref));
+            }
         }
-    });
-}
+    }
+
+    const Cohort& cohort_;
+    FitCounts& counts_;
+    std::vector<std::pair<std::uint64_t, RowRef>> byDetail_;
+};
 
 RowChunk sideOf(const RowChunk& chunk, const std::vector<double>& toFit, bool isFit) {
     const auto casesOf = [&](std::size_t row) { return isFit ? toFit[row] : chunk.count(row) - toFit[row]; };
@@ -67,24 +106,15 @@ RowChunk sideOf(const RowChunk& chunk, const std::vector<double>& toFit, bool is
     return side;
 }
 
-bool has(const Cohort& cohort, KeyColumn column) {
-    return (cohort.chunks.at(0).*column).size() > 0;
-}
-
-bool isAlone(const Tally& tally, std::size_t i) {
-    return tally.count(i) == 1 && (i == 0 || tally.score(i - 1) != tally.score(i)) &&
-           (i + 1 == tally.size() || tally.score(i + 1) != tally.score(i));
-}
-
 } // namespace
 
 SplitCohort splitByShare(const Cohort& cohort, double fitShare, Progress& progress) {
-    const KeyColumn key = has(cohort, &RowChunk::entities) ? &RowChunk::entities : &RowChunk::ids;
+    const KeyColumn key = hasKeys(cohort, &RowChunk::entities) ? &RowChunk::entities : &RowChunk::ids;
     FitCounts counts(cohort.chunks.size());
-    if (!has(cohort, key)) {
+    if (!hasKeys(cohort, key)) {
         std::ranges::transform(cohort.chunks, counts.begin(),
                                [](const RowChunk& chunk) { return std::vector<double>(chunk.size()); });
-        drawAtRandom(cohort, fitShare, counts, progress);
+        RandomSplit(cohort, counts).draw(fitShare, progress);
     }
     SplitCohort split{cohort.withoutRows(), cohort.withoutRows()};
     split.fit.chunks.resize(counts.size());
@@ -106,66 +136,6 @@ SplitCohort splitByShare(const Cohort& cohort, double fitShare, Progress& progre
                          "second cohort.");
     }
     return split;
-}
-
-double rowsWithSharedKeys(const Cohort& evaluated, const Cohort& fit, Progress& progress) {
-    double most = 0;
-    for (const KeyColumn column : {&RowChunk::ids, &RowChunk::entities}) {
-        if (!has(evaluated, column) || !has(fit, column)) {
-            continue;
-        }
-        KeyBlocks blocks = keysOf(evaluated, column);
-        std::ranges::copy(keysOf(fit, column), std::back_inserter(blocks));
-        double shared = 0;
-        forEachRepeat(blocks, progress, [&](std::span<RowRef> rows) {
-            const auto ours =
-                std::ranges::count_if(rows, [&](RowRef ref) { return ref.chunk < evaluated.chunks.size(); });
-            shared += ours < std::ssize(rows) ? static_cast<double>(ours) : 0;
-        });
-        most = std::max(most, shared);
-    }
-    return most;
-}
-
-double rowsSharedByContent(const Tally& evaluated, const Tally& fit) {
-    bool isSame = evaluated.size() == fit.size();
-    for (std::size_t i = 0; isSame && i < fit.size(); ++i) {
-        isSame = evaluated.score(i) == fit.score(i) && evaluated.outcome(i) == fit.outcome(i) &&
-                 evaluated.count(i) == fit.count(i);
-    }
-    if (isSame) {
-        return evaluated.total().rows;
-    }
-    // Unrelated rows that happen to have one score disagree in outcome as often as the rates near that score say.
-    double matches = 0;
-    double disagreements = 0;
-    double expected = 0;
-    for (std::size_t i = 0, j = 0; i < evaluated.size() && j < fit.size();) {
-        if (evaluated.score(i) == fit.score(j) && isAlone(evaluated, i) && isAlone(fit, j)) {
-            const double neighbour = fit.outcome(j + 1 < fit.size() ? j + 1 : j - std::min<std::size_t>(j, 1));
-            ++matches;
-            disagreements += std::abs(evaluated.outcome(i) - fit.outcome(j));
-            expected += std::abs(evaluated.outcome(i) - neighbour);
-        }
-        ++(evaluated.score(i) < fit.score(j) ? i : j);
-    }
-    return expected - disagreements > 4.5 * std::sqrt(expected + disagreements)
-               ? std::round(matches * (1 - disagreements / expected))
-               : 0;
-}
-
-double rowsOnSharedLines(const Cohort& evaluated, const Cohort& fit) {
-    std::vector<bool> isFitted(fit.lastLine() + 1);
-    for (const RowChunk& chunk : fit.chunks) {
-        std::ranges::for_each(chunk.lines, [&](std::uint32_t line) { isFitted[line] = true; });
-    }
-    double shared = 0;
-    for (const RowChunk& chunk : evaluated.chunks) {
-        for (std::size_t row = 0; row < chunk.size(); ++row) {
-            shared += chunk.lines[row] < isFitted.size() && isFitted[chunk.lines[row]] ? chunk.count(row) : 0;
-        }
-    }
-    return shared;
 }
 
 } // namespace calibrant

@@ -2,7 +2,6 @@
 
 #include "base/progress.h"
 #include "evidence/cohort.h"
-#include "evidence/tally.h"
 
 namespace calibrant {
 
@@ -13,15 +12,5 @@ struct SplitCohort {
 
 /// By a hash of the entity, else of the id, else at seeded random. The order of the rows plays no part.
 SplitCohort splitByShare(const Cohort& cohort, double fitShare, Progress& progress);
-
-/// How many of `evaluated`'s rows have an id or an entity that `fit` has.
-double rowsWithSharedKeys(const Cohort& evaluated, const Cohort& fit, Progress& progress);
-
-/// How many rows two cohorts have in common, as far as their contents show: all, if they are the same; and otherwise
-/// the scores that each has exactly once, if their outcomes agree far beyond chance.
-double rowsSharedByContent(const Tally& evaluated, const Tally& fit);
-
-/// For two readings of one file.
-double rowsOnSharedLines(const Cohort& evaluated, const Cohort& fit);
 
 } // namespace calibrant

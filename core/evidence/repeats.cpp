@@ -57,6 +57,10 @@ KeyBlocks keysOf(const Cohort& cohort, KeyColumn column) {
     return blocks;
 }
 
+bool hasKeys(const Cohort& cohort, KeyColumn column) {
+    return !cohort.chunks.empty() && (cohort.chunks[0].*column).size() > 0;
+}
+
 void forEachEqualHash(const std::vector<RowChunk>& chunks, const std::function<std::uint64_t(RowRef)>& hashOf,
                       Progress& progress, const TakeRun& take) {
     std::vector<std::size_t> sizes;
@@ -87,7 +91,7 @@ void forEachRepeat(const KeyBlocks& blocks, Progress& progress, const std::funct
 }
 
 std::optional<double> countRepeats(const Cohort& cohort, KeyColumn column, Progress& progress) {
-    if (cohort.chunks.empty() || (cohort.chunks[0].*column).size() == 0) {
+    if (!hasKeys(cohort, column)) {
         return std::nullopt;
     }
     std::size_t repeats = 0;

@@ -11,6 +11,7 @@ using KeyColumn = TextColumn RowChunk::*;
 /// One column, chunk by chunk.
 using KeyBlocks = std::vector<const TextColumn*>;
 KeyBlocks keysOf(const Cohort& cohort, KeyColumn column);
+bool hasKeys(const Cohort& cohort, KeyColumn column);
 
 /// Calls `take` with each set of two or more rows that have the same text. Hashes only find the candidates; the
 /// texts themselves decide.

@@ -5,6 +5,7 @@
 #include "evidence/holdout.h"
 #include "evidence/parallel.h"
 #include "evidence/repeats.h"
+#include "evidence/shared_rows.h"
 
 #include <unordered_map>
 

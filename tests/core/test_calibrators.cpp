@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "contract/contract.h"
 #include "evidence/calibrator_fit.h"
 #include "study/export.h"
@@ -118,6 +119,31 @@ private Q_SLOTS:
                         grouped)
                      .id,
                  first.id);
+    }
+
+    void namingAGroupLeavesTheFitAlone() {
+        // Tied scores, with the groups one after the other, and each twice the size of the last.
+        std::vector<std::string> lines;
+        for (int i = 0; i < 14'000; ++i) {
+            lines.push_back(std::string(i % 2 == 0 ? "0.2," : "0.6,") + (i % 5 < 1 + i % 2 * 2 ? "1," : "0,") +
+                            (i < 2000 ? "a" : (i < 6000 ? "b" : "c")));
+        }
+        const auto judged = [&](const std::string& by) {
+            Reading reading;
+            reading.by = by;
+            Progress progress;
+            return measure(cohortOf("score,label,g\n" + join(lines, "\n"), reading),
+                           CalibratorPlan{Method::Isotonic, {}, 0.3}, progress);
+        };
+        const Evidence grouped = judged("g");
+        QCOMPARE(grouped.checks.calibratorId, judged("").checks.calibratorId);
+        QVERIFY(grouped.whole.tally.total() == judged("").whole.tally.total());
+        for (int i = 0; i < 3; ++i) {
+            const double rows = 2000 << i;
+            COMPARE_NEAR(grouped.groups.at(i).tally.total().rows, 0.7 * rows, 4 * std::sqrt(0.21 * rows));
+        }
+        std::ranges::reverse(lines);
+        QCOMPARE(judged("g").id, grouped.id);
     }
 
     void anEntityIsNeverOnBothSides() {
