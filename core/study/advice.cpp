@@ -34,8 +34,12 @@ Advice adviceOn(const Analysis& analysis) {
                 "Recalibrate: these raw scores rank cases, but need a calibrator to become probabilities."};
     }
     if (failureOf(analysis, Gate::Bias) != nullptr || has(BinStatus::Miscalibrated)) {
-        return {Recalibrate, "Recalibrate: the probabilities are off by more than chance explains, so a threshold "
-                             "derived from costs will be off too."};
+        return {Recalibrate,
+                failureOf(analysis, Gate::Events) != nullptr
+                    ? "Recalibrate on more rows: the probabilities are off by more than chance explains, but these are "
+                      "too few to fit a calibrator on."
+                    : "Recalibrate: the probabilities are off by more than chance explains, so a threshold "
+                      "derived from costs will be off too."};
     }
     if (failureOf(analysis, Gate::Events) != nullptr) {
         return {CollectLabels,
@@ -62,7 +66,8 @@ Advice adviceOn(const Analysis& analysis) {
                         amount(saving) + " on this cohort."};
         }
     }
-    return {Keep, "The probabilities hold, so follow the cost model; to lower the cost further, improve the model."};
+    return {Keep,
+            "The probabilities hold overall, so follow the cost model; to lower the cost further, improve the model."};
 }
 
 std::optional<BinNeeds> needsOf(const Bin& bin, const Analysis& analysis) {

@@ -33,6 +33,20 @@ QList<Widget*> visibleIn(const QWidget* parent) {
     return widgets;
 }
 
+/// Where the Tab key really goes, once round.
+QSet<const QWidget*> tabStopsOf(QWidget* window) {
+    QSet<const QWidget*> stops;
+    for (int press = 0; press < 300; ++press) {
+        QKeyEvent tab(QEvent::KeyPress, Qt::Key_Tab, {});
+        QApplication::sendEvent(window->focusWidget() != nullptr ? window->focusWidget() : window, &tab);
+        if (stops.contains(window->focusWidget())) {
+            break;
+        }
+        stops.insert(window->focusWidget());
+    }
+    return stops;
+}
+
 /// A widget that is shown before it has a parent flashes up as a window, and takes the keyboard.
 class StrayWindowWatch final : public QObject {
     bool eventFilter(QObject* watched, QEvent* event) override {
@@ -217,6 +231,7 @@ QString WindowDriver::allText() const {
 }
 
 QStringList WindowDriver::inaccessibleControls() const {
+    const QSet<const QWidget*> stops = tabStopsOf(top());
     QStringList faults;
     for (const QWidget* widget : visibleIn<QWidget>(top())) {
         const auto* button = qobject_cast<const QAbstractButton*>(widget);
@@ -225,7 +240,7 @@ QStringList WindowDriver::inaccessibleControls() const {
                                widget->inherits("calibrant::PlotView");
         const bool isNamed = !widget->accessibleName().isEmpty() || (button != nullptr && !button->text().isEmpty());
         // The arrow keys, not Tab, go from one radio button to the next.
-        const bool isReached = (widget->focusPolicy() & Qt::TabFocus) != 0 || widget->inherits("QRadioButton");
+        const bool isReached = stops.contains(widget) || !widget->isEnabled() || widget->inherits("QRadioButton");
         if (isControl && !widget->inherits("QTableCornerButton") && !(isNamed && isReached)) {
             faults.append(widget->metaObject()->className() + (' ' + widget->accessibleName()));
         }

@@ -5,6 +5,7 @@
 #include "support/signing.h"
 #include "support/window_driver.h"
 
+#include <QLineEdit>
 #include <QPushButton>
 #include <QSettings>
 #include <QTableView>
@@ -48,6 +49,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.allText(), "The draft is complete");
         QCOMPARE(ui.inaccessibleControls(), QStringList());
         exportAs(ui, folder + "v1.json", folder + "owner");
+        ui.click("Save my public key");
+        ui.answerFileDialog((folder + "sent.pub").toStdString());
+        QTRY_VERIFY(ui.text("notice").startsWith("Your public key is in"));
+        QCOMPARE(readSmallFile((folder + "sent.pub").toStdString()),
+                 readSmallFile((folder + "owner.pub").toStdString()));
         QCOMPARE(ui.text("contractVerdict"), "✓ Trusted and valid");
 
         ui.showTab("Overview");
@@ -58,7 +64,7 @@ private Q_SLOTS:
         QTRY_VERIFY(ui.text("effect").contains("200 of 900 cases change action. By the new costs, that saves 2,750."));
         QCOMPARE(ui.row("Changes", 0), "Costs|treasury|Cost of manual-review if there is no event|12|45");
         exportAs(ui, folder + "v2.json");
-        QTRY_VERIFY(ui.row("Versions", 2).startsWith("Version 1|✓ Trusted and valid|owner|"));
+        QTRY_VERIFY(ui.row("Versions", 2).startsWith("Version 1|✓ Trusted and valid|owner (threshold)|"));
         VERIFY_CONTAINS(ui.row("Versions", 1), "Version 2");
         QVERIFY(UntrustedContract::load((folder + "v2.json").toStdString()).contract.terms.costs.value().version !=
                 "lab-1");
@@ -71,6 +77,10 @@ private Q_SLOTS:
         ui.click("Add a signer");
         ui.answerFileDialog((folder + "controller.pub").toStdString());
         QTRY_VERIFY(ui.row("Trusted signers", 0).startsWith("controller|△ None"));
+        ui.find<QLineEdit>("Role")->setFocus();
+        QTest::keyClicks(ui.find<QLineEdit>("Role"), "costs");
+        QTest::keyClick(ui.find<QLineEdit>("Role"), Qt::Key_Tab);
+        QCOMPARE(ui.top()->focusWidget()->accessibleName(), "Signatures needed");
         ui.type("Role", "costs");
 
         QCOMPARE(ui.inaccessibleControls(), QStringList());
@@ -86,6 +96,7 @@ private Q_SLOTS:
         ui.click("Approve");
         VERIFY_CONTAINS(ui.allText(), "manual-review costs 0 if the event happens and 45 if not");
         QTRY_VERIFY(ui.allText().contains("Cost of manual-review if there is no event: 12 → 45"));
+        QCOMPARE(ui.inaccessibleControls(), QStringList());
         ui.type("Key file", folder + "controller.key");
         ui.click("Sign as approver");
         QTRY_VERIFY(!ui.shows("Sign as approver") && ui.text("contractVerdict") == "✓ Trusted and valid");

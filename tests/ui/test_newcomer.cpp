@@ -31,6 +31,7 @@ private Q_SLOTS:
             ui.showTab(page);
             QApplication::processEvents();
             QCOMPARE(pages->widget()->size(), pages->size());
+            QCOMPARE(ui.inaccessibleControls(), QStringList());
         }
         // Full HD at 200%.
         ui.window().resize(960, 500);

@@ -58,6 +58,10 @@ QString KeyForm::keyPath() const {
     return QFileInfo(fresh_->isChecked() && !path.endsWith(".key") ? path + ".key" : path).absoluteFilePath();
 }
 
+void KeyForm::focusFirstBlank() {
+    (fresh_->isChecked() ? name_ : passphrase_)->setFocus();
+}
+
 void KeyForm::refresh() {
     const bool isNew = fresh_->isChecked();
     // A signer is known by the name of their key's file.
@@ -65,7 +69,7 @@ void KeyForm::refresh() {
     path_->setText(isNew ? (name.isEmpty() ? QString() : unusedPath(keyFolder(), name, ".key"))
                          : preferences::lastKeyPath());
     path_->setPlaceholderText(isNew ? "Follows from your name" : "e.g. owner.key");
-    setFocusProxy(isNew ? name_ : passphrase_);
+
     nameCaption_->setVisible(isNew);
     name_->setVisible(isNew);
     againCaption_->setVisible(isNew);

@@ -224,10 +224,11 @@ private:
             }
         }
         if (const auto& file = facts_.signedAs) {
-            rows.insert(
-                rows.end(),
-                {{"Signers", signersOf(Envelope::parse(file->text), own_trust::load()).join(", ").toStdString()},
-                 {"Contract id", file->claims.id}});
+            rows.insert(rows.end(), {{"Signers", signersOf(Envelope::parse(file->text), own_trust::load(),
+                                                           file->claims.contract.terms.policy)
+                                                     .join(", ")
+                                                     .toStdString()},
+                                     {"Contract id", file->claims.id}});
         } else {
             rows.push_back({"Signers", "None yet."});
         }

@@ -173,7 +173,14 @@ private:
 } // namespace
 
 void showQueryDialog(QWidget* parent) {
-    present(new QueryDialog(parent));
+    // Kept with what was typed, since a query often needs a second try.
+    auto* dialog = parent->findChild<QDialog*>("queryDialog");
+    if (dialog == nullptr) {
+        dialog = new QueryDialog(parent);
+        dialog->setObjectName("queryDialog");
+    }
+    present(dialog);
+    dialog->setAttribute(Qt::WA_DeleteOnClose, false);
 }
 
 } // namespace calibrant

@@ -75,6 +75,9 @@ TrustDialog::TrustDialog(QWidget* parent, std::string policy, std::string contra
     signers_->setProperty("framed", true);
     connect(signers_, &TextTable::rowPicked, this, &TrustDialog::refresh);
     connect(role_, &QLineEdit::editingFinished, this, &TrustDialog::assignRole);
+    // Before the role is assigned, or Tab would pass it by and land on revoking the key.
+    connect(role_, &QLineEdit::textEdited, this,
+            [this](const QString& role) { count_->setEnabled(!role.trimmed().isEmpty()); });
     connect(count_, &NumberBox::entered, this, [this](double count) {
         edit([&](Trust& trust) {
             trust.policies.at(policy_).roles.at(roleOf(trust, policy_, selectedSigner()).value().first).count =
@@ -173,6 +176,7 @@ void TrustDialog::makeKey() {
         column({form, error, Stretch{}, row({button("Cancel", [dialog] { dialog->reject(); }), Stretch{}, make})}), 20,
         16));
     dialog->resize(700, 300);
+    form->focusFirstBlank();
     present(dialog);
 }
 

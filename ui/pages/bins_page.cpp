@@ -26,7 +26,7 @@ BinsPage::BinsPage(StudyDocument& document)
     auto* hint = new ElidedLabel(Tone::Muted);
     hint->setText("Drag an edge to move it");
     hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    setFocusProxy(table_);
+    giveFocusFirst(table_);
     setLayout(
         column({new VerdictBanner(document, [this, &document] { showChecks(this, document); }),
                 Grow{evenly({widgetOf(column({Grow{plotCard(heading("Reliability and support"), plot_, hint), 3},

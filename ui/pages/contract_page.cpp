@@ -155,11 +155,12 @@ void ContractPage::showVersions() {
     listed_.clear();
     const auto add = [&](const std::string& path, const std::string& text, const Contract* contract) {
         const Standing standing = standingOf(verify(text, trust_, now()), contract, trust_);
-        rows.push_back({contract != nullptr ? "Version " + std::to_string(contract->version) : "Unknown",
-                        {standing.verdict, standing.tone},
-                        signersOf(Envelope::parse(text), trust_).join(", "),
-                        contract != nullptr ? toText(dayOf(contract->expires)) : "",
-                        fileNameOf(path)});
+        rows.push_back(
+            {contract != nullptr ? "Version " + std::to_string(contract->version) : "Unknown",
+             {standing.verdict, standing.tone},
+             signersOf(Envelope::parse(text), trust_, contract != nullptr ? contract->terms.policy : "").join(", "),
+             contract != nullptr ? toText(dayOf(contract->expires)) : "",
+             fileNameOf(path)});
         listed_.push_back(path);
     };
     if (document_.isOpen()) {
@@ -238,10 +239,7 @@ void ContractPage::approve() {
     }
     calibrant::approve(this, file, preface, [this, file](const QString& keyPath, const PublicKey& key) {
         refresh();
-        Q_EMIT document_.finished(
-            "Your approval is saved in " + qs(file.path) +
-            ". Send that file back to the policy's owner, with your public key: the .pub file beside " + keyPath +
-            ". Its fingerprint is " + qs(key.fingerprint()));
+        Q_EMIT approved(qs(file.path), keyPath, key);
     });
 }
 

@@ -36,6 +36,7 @@ public:
 
 Q_SIGNALS:
     void shownChanged();
+    void approved(const QString& path, const QString& keyPath, const calibrant::PublicKey& key);
 
 private:
     void showEvent(QShowEvent* event) override;

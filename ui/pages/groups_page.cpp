@@ -27,6 +27,7 @@ std::vector<Cell> cellsOf(const std::string& name, const Analysis& analysis) {
             figureCell(report.all.events, format::amount),
             figureCell(report.metrics.brier.value, format::metric),
             figureCell(report.largestOpenGap(), format::probability),
+            figureCell(report.held.weight() / report.all.weight(), format::percent),
             share(decided.weight() - unacted.weight(), report.all.weight()),
             share(decided.nonEventWeight - unacted.nonEventWeight, decided.nonEventWeight),
             share(unacted.eventWeight, decided.eventWeight),
@@ -126,16 +127,25 @@ void GroupsPage::showTable() {
         {"Events"},
         {"Brier", true, "Mean squared error. Lower is better."},
         {"Largest gap"},
-        {"Acted on"},
-        {"False positives", true, "The share of non-events that are acted on: the false positive rate."},
-        {"False negatives", true, "The share of events that are not acted on: the false negative rate."},
+        {"Held", true, "The share of the group's rows that get no decision."},
+        {"Acted on", true, "The share of all the group's rows."},
+        {"False positives", true,
+         "The share of non-events that are acted on: the false positive rate. Held rows are left out."},
+        {"False negatives", true,
+         "The share of events that are not acted on: the false negative rate. Held rows are left out."},
         {"Cost"},
         {"Verdict", false, "Whether the group would qualify on its own rows.", true}};
+    const auto drop = [&](const QString& first, int count) {
+        const auto at = std::ranges::find(columns, first, &TableColumn::title) - columns.begin();
+        const auto dropFrom = [&](auto& cells) { cells.erase(cells.begin() + at, cells.begin() + at + count); };
+        dropFrom(columns);
+        std::ranges::for_each(rows, dropFrom);
+    };
     if (analysis().terms.rule.thresholds.empty()) {
-        // The four before the verdict would be dashes.
-        const auto dropDashes = [](auto& cells) { cells.erase(cells.end() - 5, cells.end() - 1); };
-        dropDashes(columns);
-        std::ranges::for_each(rows, dropDashes);
+        drop("Acted on", 4);
+    }
+    if (report().held.rows == 0) {
+        drop("Held", 1);
     }
     table_->display(std::move(columns), std::move(rows));
     selectPointedOut();

@@ -134,7 +134,10 @@ std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
     const auto isOff = [](const Analysis& each) { return adviceOn(each).kind == Advice::Kind::Recalibrate; };
     const bool hasOne = document().study().calibrator.has_value();
     if (hasOne && !isOff(analysis())) {
-        return {0, "A calibrator is in use, and leaves no error that shows. Check each group too, under Groups."};
+        const Advice advice = adviceOn(analysis());
+        return {0, "A calibrator is in use, and leaves no error beyond chance. " +
+                       (advice.kind == Advice::Kind::CollectLabels ? qs(advice.sentence)
+                                                                   : "Check each group too, under Groups.")};
     }
     if (!isOff(hasOne ? analyses_[0] : analysis())) {
         const bool looksWorse = analysis().qualification.qualified() && !analyses_[0].qualification.qualified();

@@ -21,6 +21,8 @@ QString describePassed(const Analysis& analysis) {
 FailureList::FailureList(StudyDocument& document, Detail detail)
     : DocumentView(document), detail_(detail), layout_(column({}, detail == Detail::Full ? 12 : 3)) {
     setLayout(layout_);
+    // Made later, its buttons would come last in the Tab order.
+    addLine();
 }
 
 void FailureList::addLine() {

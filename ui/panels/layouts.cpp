@@ -73,7 +73,7 @@ private:
         if (layout() == nullptr) {
             QWidget* made = make_();
             setLayout(column({Grow{made}}));
-            setFocusProxy(made->focusProxy());
+
             made->show();
             layout()->activate();
         }

@@ -43,11 +43,17 @@ TableRows signerRows(const Envelope& envelope, const Trust& trust, const std::st
 
 } // namespace
 
-QStringList signersOf(const Envelope& envelope, const Trust& trust) {
+QStringList signersOf(const Envelope& envelope, const Trust& trust, const std::string& policy) {
+    const std::vector<RoleStatus> roles = rolesOf(envelope, trust, policy);
+    const auto roleOf = [&](const std::string& name) {
+        const auto role = std::ranges::find_if(
+            roles, [&](const RoleStatus& each) { return std::ranges::count(each.signedBy, name) > 0; });
+        return role != roles.end() ? role->role : "no role, so not counted";
+    };
     QStringList names;
     for (const auto& [name, key] : trust.signers) {
         if (!trust.revokedKeys.contains(key.fingerprint()) && envelope.isSignedBy(key)) {
-            names.append(qs(name));
+            names.append(qs(name + " (" + roleOf(name) + ')'));
         }
     }
     if (const qsizetype others = std::ssize(envelope.signatures()) - names.size(); others > 0) {

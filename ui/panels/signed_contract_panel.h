@@ -23,6 +23,6 @@ private:
 };
 
 /// Those whose signatures are good, by their names in `trust`; then any other signature, by the key that it claims.
-QStringList signersOf(const Envelope& envelope, const Trust& trust);
+QStringList signersOf(const Envelope& envelope, const Trust& trust, const std::string& policy);
 
 } // namespace calibrant

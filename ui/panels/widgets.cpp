@@ -135,7 +135,17 @@ void finishTyping(const QWidget* window) {
     }
 }
 
+void giveFocusFirst(QWidget* widget) {
+    widget->setProperty("focusFirst", true);
+}
+
 void focusFirstIn(QWidget* container) {
+    for (QWidget* child : container->findChildren<QWidget*>()) {
+        if (child->property("focusFirst").toBool()) {
+            child->setFocus();
+            return;
+        }
+    }
     for (QWidget* next = container->nextInFocusChain(); next != container; next = next->nextInFocusChain()) {
         if (container->isAncestorOf(next) && next->isVisibleTo(container) && next->isEnabled() &&
             (next->focusPolicy() & Qt::TabFocus) != 0) {

@@ -23,6 +23,7 @@
 #include "panels/widgets.h"
 #include "shell/menus.h"
 #include "shell/tour.h"
+#include "study/files.h"
 
 #include <QApplication>
 #include <QCloseEvent>
@@ -183,7 +184,7 @@ void MainWindow::addPage(const QString& title, QWidget* page) {
     addAction({}, QKeySequence(QString("Ctrl+%1").arg(index + 1)), this, [this, page, index] {
         if (tabs_->isTabVisible(index)) {
             showPage(page);
-            page->focusProxy() != nullptr ? page->setFocus() : focusFirstIn(page);
+            focusFirstIn(page);
         }
     });
 }
@@ -200,6 +201,12 @@ void MainWindow::connectParts() {
     addAction({}, Qt::Key_Escape, notice_, &QWidget::hide);
     qApp->installEventFilter(this);
     connect(contract_, &ContractPage::shownChanged, this, &MainWindow::refresh, Qt::QueuedConnection);
+    connect(contract_, &ContractPage::approved, this,
+            [this](const QString& path, const QString& keyPath, const PublicKey& key) {
+                offerPublicKey("Your approval is saved in " + path +
+                                   ". Send that file back to the policy's owner, with your public key.",
+                               path, keyPath, key);
+            });
     connect(&document_, &StudyDocument::finished, this,
             [this](const QString& message) { notice_->display(Tone::Good, message); });
     connect(&files_, &FileFlow::contractChosen, this, &MainWindow::openContract);
@@ -317,11 +324,31 @@ void MainWindow::exportContract() {
                     tell(this, "The contract is signed, but your key is not in your trust file", error.what());
                 }
                 openContract(path);
-                notice_->display(Tone::Good, "Signed and written to " + path +
-                                                 ". Whoever checks it needs your public key, the .pub file beside " +
-                                                 keyPath + '.');
+                offerPublicKey("Signed and written to " + path + ". Whoever checks it needs your public key.", path,
+                               keyPath, key);
             });
     present(dialog);
+}
+
+void MainWindow::offerPublicKey(const QString& message, const QString& contractPath, const QString& keyPath,
+                                const PublicKey& key) {
+    const auto save = [this, key](const QString& path) {
+        try {
+            // Nothing else is replaced, since a private key may lie beside it.
+            if (!QFileInfo::exists(path) || readSmallFile(path.toStdString()) != key.pem()) {
+                createFile(path.toStdString(), key.pem(), Readers::Anyone);
+            }
+            notice_->display(Tone::Good,
+                             "Your public key is in " + path + ". Its fingerprint is " + qs(key.fingerprint()));
+        } catch (const InputError& error) {
+            tell(this, "The key was not saved", error.what());
+        }
+    };
+    // Others will know the signer by this file's name.
+    const QString suggestion = QFileInfo(contractPath).path() + '/' + QFileInfo(keyPath).baseName() + ".pub";
+    notice_->display(Tone::Good, message, "Save my public key…", [=, this] {
+        chooseNewFile(this, "Save your public key", suggestion, Existing::CallerRefuses, save);
+    });
 }
 
 void MainWindow::goTo(Place place) {

@@ -15,6 +15,7 @@ namespace calibrant {
 class ContractPage;
 
 class NoticeBar;
+class PublicKey;
 class StartPage;
 class Tour;
 
@@ -42,6 +43,8 @@ private:
     void showPage(QWidget* page);
     void openContract(const QString& path);
     void exportContract();
+    void offerPublicKey(const QString& message, const QString& contractPath, const QString& keyPath,
+                        const PublicKey& key);
     void showMonitor();
     void beginTour();
     void showStatus(const QWidget* page);
