@@ -119,9 +119,12 @@ Proposal proposeReading(const Preview& preview, Reading reading) {
     forgetAbsentColumns(reading, columns);
     reading.sheet = preview.sheet;
     if (isReduction(columns)) {
-        reading.score = reading.label = reading.time = reading.weight = "";
-        reading.scale = Scale::Probability;
-        return {readingOfReduction(reading, columns), true};
+        // The query has settled all the rest.
+        Reading kept;
+        kept.encoding = reading.encoding;
+        kept.sheet = reading.sheet;
+        kept.skipInvalid = reading.skipInvalid;
+        return {readingOfReduction(kept, columns), true};
     }
     std::vector<Contents> contents;
     for (std::size_t i = 0; i < columns.size(); ++i) {

@@ -9,6 +9,10 @@
 namespace calibrant {
 namespace {
 
+const std::string kWhatAQueryReads =
+    "Outcomes other than 1 and 0, true and false, or yes and no must be named when the query is written, "
+    "and dates must be like 2027-01-31, in UTC";
+
 bool hasColumn(const std::vector<std::string>& columns, const std::string& name) {
     return std::ranges::count(columns, name, columnKey) > 0;
 }
@@ -80,6 +84,13 @@ Reading readingOfReduction(Reading reading, const std::vector<std::string>& colu
     fix(reading.weight, hasColumn(columns, reduced::kWeight) ? reduced::kWeight : "");
     fix(reading.label, "");
     fix(reading.time, "");
+    require(
+        reading.positive.empty() && reading.negative.empty(),
+        "This is a query's result, and the query has already counted the events. Name the labels when you write it.");
+    require(reading.where.empty() && !reading.onePerEntity,
+            "This is a query's result, whose dates and counts of repeated and bad rows are of all of it, so no row can "
+            "be left out. "
+            "Filter in the query, or query a view of the rows that you want.");
     require(reading.scale == Scale::Probability,
             "This is a query's result, and the query has already made its scores probabilities.");
     // pandas and R add an index with no name.
@@ -97,7 +108,7 @@ void addReduction(Cohort& cohort, Table& unread) {
     const double good = row.count(reduced::kGoodRows);
     const double bad = row.count(reduced::kBadRows);
     require(good > 0, "The query found no row that can be used, and " + format::counted(bad, "bad row") +
-                          ". Check its score, outcome, scale and filters.");
+                          ". Check its columns, scale and filters. " + kWhatAQueryReads + '.');
     if (!cohort.findings.badRows.empty() || casesRead != good) {
         throw InputError(
             "The query counted " + format::counted(good, "row") + ", and this result holds " +
@@ -110,10 +121,13 @@ void addReduction(Cohort& cohort, Table& unread) {
              "was left out by the query",
              static_cast<std::uint64_t>(bad),
              {{0, "In the table that was queried, a row has a score, outcome, id, weight or date that is missing or "
-                  "out of range"}}});
+                  "out of range. " +
+                      kWhatAQueryReads}}});
     }
     Reading& reading = cohort.source.reading;
     reading.scoreDigits = static_cast<std::int64_t>(row.count(reduced::kDigits));
+    require(within(row.count(reduced::kDigits), 1, 17),
+            "The column score_digits is not from 1 to 17. Save the query's result as it is.");
     cohort.reduction = {row.countIfAny(reduced::kRepeatedIds), row.countIfAny(reduced::kRepeatedEntities), {}};
     if (hasColumn(cohort.columns, reduced::kFirstDate)) {
         cohort.reduction->dates = {row.day(reduced::kFirstDate, reading.dateOrder),

@@ -13,6 +13,12 @@ std::string_view withoutQuotes(std::string_view text) {
     return isQuoted(text) ? text.substr(1, text.size() - 2) : text;
 }
 
+/// PostgreSQL exports its true and false as t and f.
+std::optional<bool> truthOf(std::string_view key) {
+    const bool isTrue = key == "true" || key == "t";
+    return isTrue || key == "false" || key == "f" ? std::optional(isTrue) : std::nullopt;
+}
+
 /// Taken as one value, it would match no row, and with != that would keep them all.
 void refuseSecondCondition(std::string_view value) {
     static const QRegularExpression joined(R"((\s(and|or)\s|&&|\|\||\s[&|]\s).*[=<>])",
@@ -44,6 +50,7 @@ RowFilter::RowFilter(std::string_view condition) {
     value_ = withoutQuotes(value);
     key_ = labelKey(value_);
     number_ = NumberReader().read(value_);
+    truth_ = ranks() ? std::nullopt : truthOf(key_);
 
     DateReader dayFirst(DateOrder::DayFirst);
     if (!number_ && (dayFirst.read(value_) || dayFirst.seen().monthFirst)) {
@@ -56,20 +63,22 @@ RowFilter::RowFilter(std::string_view condition) {
 }
 
 std::optional<bool> RowFilter::keeps(std::string_view cell, NumberReader& numbers, DateReader& dates) const {
-    const bool ranks = comparison_ != Comparison::Equal && comparison_ != Comparison::NotEqual;
+
     std::partial_ordering order = std::partial_ordering::unordered;
     if (number_) {
         const auto number = numbers.read(cell);
         // Long ids differ in digits that a double does not keep.
-        const bool needsDigits = number == number_ && std::abs(*number_) >= 0x1p53 && !ranks;
+        const bool needsDigits = number == number_ && std::abs(*number_) >= 0x1p53 && !ranks();
         order = needsDigits ? cell <=> value_ : (number ? *number <=> *number_ : order);
+    } else if (truth_) {
+        order = truthOf(labelKey(cell)) == truth_ ? std::partial_ordering::equivalent : order;
     } else if (day_) {
         const auto day = dates.read(cell);
         order = day ? *day <=> *day_ : order;
-    } else if (!ranks || !isMissing(cell)) {
+    } else if (!ranks() || !isMissing(cell)) {
         order = cell == value_ ? std::strong_ordering::equal : labelKey(cell) <=> key_;
     }
-    if (order == std::partial_ordering::unordered && (ranks || (number_ && NumberReader::isAmbiguous(cell)))) {
+    if (order == std::partial_ordering::unordered && (ranks() || (number_ && NumberReader::isAmbiguous(cell)))) {
         return std::nullopt;
     }
     switch (comparison_) {

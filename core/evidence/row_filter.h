@@ -16,10 +16,12 @@ public:
 
     [[nodiscard]] const std::string& column() const { return column_; }
     [[nodiscard]] Comparison comparison() const { return comparison_; }
+    [[nodiscard]] bool ranks() const { return comparison_ != Comparison::Equal && comparison_ != Comparison::NotEqual; }
     [[nodiscard]] const std::string& value() const { return value_; }
     /// The value, where it is one of these.
     [[nodiscard]] std::optional<double> number() const { return number_; }
     [[nodiscard]] std::optional<Day> day() const { return day_; }
+    [[nodiscard]] std::optional<bool> truth() const { return truth_; }
 
     /// Nothing for a cell that cannot be ranked against the value, such as NA in `age>40`.
     std::optional<bool> keeps(std::string_view cell, NumberReader& numbers, DateReader& dates) const;
@@ -31,6 +33,7 @@ private:
     std::string key_;
     std::optional<double> number_;
     std::optional<Day> day_;
+    std::optional<bool> truth_;
 };
 
 } // namespace calibrant

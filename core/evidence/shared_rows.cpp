@@ -2,6 +2,8 @@
 
 #include "evidence/repeats.h"
 
+#include <charconv>
+
 namespace calibrant {
 namespace {
 
@@ -10,7 +12,22 @@ bool isAlone(const Tally& tally, std::size_t i) {
            (i + 1 == tally.size() || tally.score(i + 1) != tally.score(i));
 }
 
+/// Cut after so many significant digits, as a query does, and to 0 where a query keeps none.
+double roundedDown(double score, std::int64_t digits) {
+    std::array<char, 32> text{};
+    char* const end = std::to_chars(text.data(), text.data() + text.size(), score, std::chars_format::scientific).ptr;
+    char* const exponent = std::find(text.data(), end, 'e');
+    std::fill(std::min(exponent, text.data() + digits + 1), exponent, '0');
+    std::from_chars(text.data(), end, score);
+    return score < 1e-16 ? 0 : score;
+}
+
 } // namespace
+
+double rowsSharedOnGrid(const Tally& evaluated, const Tally& fit, std::int64_t digits) {
+    const auto cut = [digits](double score) { return roundedDown(score, digits); };
+    return rowsSharedByContent(evaluated.mapped(cut), fit.mapped(cut));
+}
 
 double rowsWithSharedKeys(const Cohort& evaluated, const Cohort& fit, Progress& progress) {
     double most = 0;

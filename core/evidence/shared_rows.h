@@ -13,6 +13,9 @@ double rowsWithSharedKeys(const Cohort& evaluated, const Cohort& fit, Progress& 
 /// the scores that each has exactly once, if their outcomes agree far beyond chance.
 double rowsSharedByContent(const Tally& evaluated, const Tally& fit);
 
+/// The same, where a query has kept only so many significant digits of either one's probabilities.
+double rowsSharedOnGrid(const Tally& evaluated, const Tally& fit, std::int64_t digits);
+
 /// For two readings of one file.
 double rowsOnSharedLines(const Cohort& evaluated, const Cohort& fit);
 

@@ -2,6 +2,7 @@
 
 #include "contract/server.h"
 #include "contract/summary.h"
+#include "evidence/preview.h"
 #include "study/files.h"
 #include "table/csv_writer.h"
 
@@ -98,6 +99,10 @@ CohortPtr readEvidenceOf(const Contract& contract, const std::string& path, Prog
     Reading reading = contract.reading;
     if (fileNameOf(path) != contract.cohortName) {
         reading.sheet = reading.encoding = "";
+    }
+    if (reading.scoreDigits > 0 && !isReduction(previewOf({path, reading}, progress).columns)) {
+        throw inFile(path, InputError("The contract rests on a query's result, and this is not one. Give that result, "
+                                      "or run the query again."));
     }
     return std::make_shared<Cohort>(readCohort({path, reading}, progress));
 }

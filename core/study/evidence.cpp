@@ -93,6 +93,16 @@ Evidence finished(Evidence evidence, std::optional<Calibrator> calibrator, Progr
     return evidence;
 }
 
+double sameRowsIn(const Evidence& evaluated, const Cohort& fit, const Tally& fitRows) {
+    if (isSameTable(evaluated.source->source, fit.source)) {
+        return rowsOnSharedLines(*evaluated.source, fit);
+    }
+    const auto [fewer, more] =
+        std::minmax(evaluated.source->source.reading.scoreDigits, fit.source.reading.scoreDigits);
+    return fewer == more ? rowsSharedByContent(evaluated.whole.tally, fitRows)
+                         : rowsSharedOnGrid(evaluated.whole.tally, fitRows, fewer > 0 ? fewer : more);
+}
+
 Cohort readFitCohort(const CohortSource& source, const Cohort& evaluated, Progress& progress) {
     Cohort fit = readCohort(source, progress);
     fit.requireUsable();
@@ -128,10 +138,7 @@ CalibrationTrial::CalibrationTrial(const CohortPtr& cohort, const CalibratorPlan
         fittedOn_.sharedRows = rowsWithSharedKeys(*evaluated, fit, progress);
     }
     if (plan.fit) {
-        const double sameRows = isSameTable(cohort->source, fit.source)
-                                    ? rowsOnSharedLines(*cohort, fit)
-                                    : rowsSharedByContent(tallied_.whole.tally, fitRows_);
-        fittedOn_.sharedRows = std::max(fittedOn_.sharedRows, sameRows);
+        fittedOn_.sharedRows = std::max(fittedOn_.sharedRows, sameRowsIn(tallied_, fit, fitRows_));
     }
 }
 

@@ -61,7 +61,8 @@ std::string SqlDialect::literal(std::string_view text) const {
 }
 
 std::string SqlDialect::textOf(std::string_view column) const {
-    return "COALESCE(TRIM(CAST(" + name(column) + (engine_ == Engine::Spark ? " AS STRING" : " AS TEXT") + ")), '')";
+    return "COALESCE(TRIM(BOTH ' ' || CHR(9) || CHR(10) || CHR(13) FROM CAST(" + name(column) +
+           (engine_ == Engine::Spark ? " AS STRING" : " AS TEXT") + ")), '')";
 }
 
 std::string SqlDialect::asDouble(const std::string& expression) const {
@@ -76,15 +77,23 @@ std::string SqlDialect::matches(const std::string& text, std::string_view patter
     return text + (engine_ == Engine::Spark ? " RLIKE " : " ~ ") + quoted;
 }
 
-std::string SqlDialect::numberIn(const std::string& text) const {
-    // Each engine's own cast takes more: NaN, 1_000, 1d or 0x10.
-    return "CASE WHEN " + matches(text, "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?$") + " THEN " +
-           asDouble(text) + " END";
+std::string SqlDialect::numberIn(const std::string& text, bool isPercent) const {
+    // Dividing by 100 would round a second time, and so the exponent is changed instead.
+    const std::string part = "SPLIT_PART(LOWER(" + text + "), 'e', ";
+    const std::string spelling =
+        isPercent ? "CONCAT(" + part + "1), 'e', CAST(COALESCE(NULLIF(" + part + "2), ''), '0') AS INTEGER) - 2)"
+                  : text;
+    // Each engine's own cast takes more: NaN, 1_000, 1d or 0x10. PostgreSQL's fails outside the range of a double.
+    return "CASE WHEN " + matches(text, "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?0*[12]?[0-9]?[0-9])?$") +
+           " THEN " + asDouble(spelling) + " WHEN " + matches(text, "^[1-9][.]?[0-9]*[eE]-3[0-2][0-9]$") +
+           " THEN 1e-300 END";
 }
 
 std::string SqlDialect::dayIn(const std::string& text) const {
-    return "CASE WHEN " + matches(text, "^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])") + " THEN SUBSTR(" + text +
-           ", 1, 10) END";
+    return "CASE WHEN " +
+           matches(text, "^[0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|[12][0-9])|(0[13-9]|1[0-2])-30|(0[13578]|1[02])-31)"
+                         "([ T][0-9:.]+ ?(Z|UTC|[+-]00(:?00)?)?)?$") +
+           " THEN SUBSTR(" + text + ", 1, 10) END";
 }
 
 std::string SqlDialect::howToRun() const {

@@ -22,8 +22,8 @@ public:
     /// A column of any type as trimmed text, with NULL as blank. By way of text, a 32-bit 0.7 is 0.7.
     [[nodiscard]] std::string textOf(std::string_view column) const;
     /// NULL where the text is no number.
-    [[nodiscard]] std::string numberIn(const std::string& text) const;
-    /// 2027-01-31, or NULL where the text does not start so.
+    [[nodiscard]] std::string numberIn(const std::string& text, bool isPercent = false) const;
+    /// 2027-01-31, or NULL where the text is not such a date, alone or with a time in UTC.
     [[nodiscard]] std::string dayIn(const std::string& text) const;
     [[nodiscard]] std::string asDouble(const std::string& expression) const;
 

@@ -13,6 +13,14 @@ using Clauses = std::vector<std::string>;
 /// Down to here the scale of the grid is a power of ten that a double holds exactly. No resolution is smaller.
 constexpr int kDecades = 16;
 
+/// k / scale is the nearest point of the grid, and exactly the double that its digits spell. A score such as 1 - 0.9 is
+/// under a bin's edge at 0.1, yet ties with a threshold there; its stand-in does both.
+constexpr std::string_view kRoundedDown = R"(CASE WHEN p = 0 THEN 0
+              WHEN scale IS NULL THEN POWER(10, FLOOR(LOG10(GREATEST(p, 1e-290))))
+              WHEN k / scale <= p THEN k / scale
+              WHEN scale <= 1e11 AND k / scale - p <= 1e-12 THEN k / scale - 1e-13
+              ELSE (k - 1) / scale END)";
+
 std::string tenToThe(std::int64_t power) {
     return "1e" + std::to_string(power);
 }
@@ -24,8 +32,7 @@ std::string selecting(const Clauses& columns, const std::string& rest) {
 class QueryWriter {
 public:
     explicit QueryWriter(const QueryRequest& request)
-        : request_(request), reading_(request.reading), sql_(request.engine),
-          places_(reading_.scale == Scale::Percent ? 2 : 0) {}
+        : request_(request), reading_(request.reading), sql_(request.engine) {}
 
     std::string write() {
         readScore();
@@ -42,8 +49,8 @@ public:
         addStep("good", "SELECT * FROM calibrant_rows\n  WHERE " + join(isGood_, "\n    AND "));
         const std::string counted = reading_.weight.empty() ? "calibrant_good" : "calibrant_good WHERE w > 0";
         addStep("counted", selecting({"*", scale() + " AS scale"}, "FROM " + counted));
-        addStep("near", "SELECT *, ROUND(p * (scale / " + tenToThe(places_) + ")) AS k FROM calibrant_counted");
-        addStep("grid", selecting({"*", roundedDown() + " AS score"}, "FROM calibrant_near"));
+        addStep("near", "SELECT *, ROUND(p * scale) AS k FROM calibrant_counted");
+        addStep("grid", selecting({"*", std::string(kRoundedDown) + " AS score"}, "FROM calibrant_near"));
         Clauses grouped = keys_;
         grouped.insert(grouped.end(),
                        {"COUNT(*) AS cases", "COUNT(CASE WHEN y = " + event_ + " THEN 1 END) AS events"});
@@ -71,14 +78,14 @@ private:
 
     void readScore() {
         const std::string text = cell(reading_.score.empty() ? "score" : reading_.score, "p");
-        const std::string number = sql_.numberIn(text);
+        const std::string number = sql_.numberIn(text, reading_.scale == Scale::Percent);
         // PostgreSQL fails on an exponential that overflows, and its GREATEST skips a NULL.
         values_.push_back((reading_.scale == Scale::Logit
                                ? "CASE WHEN " + number + " IS NOT NULL THEN 1 / (1 + EXP(-LEAST(GREATEST(" + number +
                                      ", -700), 700))) END"
                                : number) +
                           " AS p");
-        isGood_.push_back("p BETWEEN 0 AND " + tenToThe(places_));
+        isGood_.emplace_back("p BETWEEN 0 AND 1");
         result_ = {reduced::kScore, "cases AS " + sql_.name(reduced::kCount), reduced::kEvents};
     }
 
@@ -168,12 +175,15 @@ private:
     void readFilter(const RowFilter& filter) {
         const std::string text = cell(filter.column(), "filter" + std::to_string(kept_.size()));
         const Comparison comparison = filter.comparison();
-        const bool ranks = comparison != Comparison::Equal && comparison != Comparison::NotEqual;
+        const bool ranks = filter.ranks();
         const std::string sign = ' ' + (comparison == Comparison::NotEqual ? "<>" : kComparisonNames(comparison)) + ' ';
         std::string test = (ranks ? "NULLIF(LOWER(" + text + "), '')" : "LOWER(" + text + ')') + sign + "LOWER(" +
                            sql_.literal(filter.value()) + ')';
         if (const auto number = filter.number(); number && (ranks || std::abs(*number) < 0x1p53)) {
             test = sql_.numberIn(text) + sign + sql_.asDouble('\'' + format::exact(*number) + '\'');
+        } else if (const auto truth = filter.truth()) {
+            test = "LOWER(" + text + (comparison == Comparison::Equal ? ") IN " : ") NOT IN ") +
+                   (*truth ? "('true', 't')" : "('false', 'f')");
         } else if (const auto day = filter.day()) {
             test = sql_.dayIn(text) + sign + sql_.literal(toText(*day));
         }
@@ -184,29 +194,15 @@ private:
     [[nodiscard]] std::string scale() const {
         std::string ladder = "CASE";
         for (int decade = 1; decade <= kDecades; ++decade) {
-            ladder += (decade % 4 == 1 ? "\n           WHEN p >= " : " WHEN p >= ") + tenToThe(places_ - decade) +
-                      " THEN " + tenToThe(request_.digits - 1 + decade);
+            ladder += (decade % 4 == 1 ? "\n           WHEN p >= " : " WHEN p >= ") + tenToThe(-decade) + " THEN " +
+                      tenToThe(request_.digits - 1 + decade);
         }
         return sql_.asDouble(ladder + " END");
-    }
-
-    /// k / scale is the nearest point of the grid, and exactly the double that its digits spell. A score such as
-    /// 1 - 0.9 is under a bin's edge at 0.1, yet ties with a threshold there; its stand-in does both.
-    [[nodiscard]] std::string roundedDown() const {
-        const std::string unit = tenToThe(places_);
-        const std::string point = "k / (scale / " + unit + ')';
-        return "CASE WHEN p = 0 THEN 0\n              WHEN scale IS NULL THEN POWER(10, FLOOR(LOG10(GREATEST(p, "
-               "1e-290) / " +
-               unit + ")))\n              WHEN " + point +
-               " <= p THEN k / scale\n              WHEN scale <= 1e11 AND " + point +
-               " - p <= " + tenToThe(places_ - 12) + " THEN k / scale - 1e-13\n              ELSE (k - 1) / scale END";
     }
 
     const QueryRequest& request_;
     const Reading& reading_;
     SqlDialect sql_;
-    /// How far the point of a score lies to the right of a probability's.
-    int places_;
     std::string event_;
     Clauses cells_;
     Clauses values_;

@@ -17,8 +17,7 @@ namespace {
 
 const std::string kOddName = "it's \"a`;\\";
 const std::string kOddValue = "o'; -- \"${x}\\";
-const std::string kTableHeader = "id,score,single,percent,logit,label,word,sign,day,w,\"it's \"\"a`;\\\""
-                                 "\n";
+const std::string kTableHeader = "id,score,single,percent,logit,label,word,sign,day,w,flag,\"it's \"\"a`;\\\"\n";
 
 Words operator+(Words first, const Words& second) {
     first.insert(first.end(), second.begin(), second.end());
@@ -28,7 +27,7 @@ Words operator+(Words first, const Words& second) {
 std::string tableOf(const Words& scores) {
     std::string text = kTableHeader;
     for (const std::string& score : scores) {
-        text += "a," + score + ",,,,1,,,,,\n";
+        text += "a," + score + ",,,,1,,,,,,\n";
     }
     return writeScratch(text);
 }
@@ -36,12 +35,12 @@ std::string tableOf(const Words& scores) {
 /// Synthetic rows, with scores on and beside the grid's points, repeated ids, and bad cells of every kind.
 std::string messyTable() {
     Cases cases = simulate({.rows = 6000, .mean = -2, .deviation = 3});
-    for (const double score : {1e-9, 0.00012345, 0.099999, 0.1, 0.3, 0.7, 0.99999}) {
+    for (const double score : {1e-9, 0.00012345, 0.099999, 0.1, 0.29, 0.3, 0.7, 0.99999}) {
         cases = cases + repeated(score, 3, 1) + repeated(std::nextafter(score, 0), 2, 1) +
                 repeated(std::nextafter(score, 1), 2, 1) + repeated(score * (1 - 1e-9), 1, 0);
     }
     cases = cases + repeated(0, 2, 0) + repeated(1, 2, 2) + repeated(1e-14, 2, 0) + repeated(1e-30, 2, 0) +
-            repeated(1.5, 2, 0);
+            repeated(1e-305, 1, 0) + repeated(1.5, 2, 0);
     CsvWriter csv;
     for (std::size_t i = 0; i < cases.size(); ++i) {
         const double score = cases[i].score;
@@ -49,16 +48,17 @@ std::string messyTable() {
         const auto add = [&](const std::string& cell, std::size_t blankEvery = SIZE_MAX) {
             csv.plain((i + 1) % blankEvery == 0 ? "" : cell);
         };
-        add('c' + std::to_string(i % 5900), 701);
+        add('c' + std::to_string(i % 5900) + (i > 5950 ? "\t" : ""), 701);
         add(format::exact(score), 503);
-        add(format::exact(format::significant(score, 6)), 509);
-        add(i % 607 == 0 ? "high" : format::exact(format::significant(100 * score, 8)));
+        add(score < 1e-35 ? "0" : format::exact(format::significant(score, 6)), 509);
+        add(i % 607 == 0 ? "high" : (i % 613 == 0 ? "1e999" : format::exact(100 * score)));
         add(within(score, 1e-8, 0.99) ? format::exact(format::significant(logit(score), 6)) : "");
         add(i % 811 == 0 ? "-1" : (isEvent ? "1" : "0"), 809);
         add(i % 821 == 0 ? "pending" : (isEvent ? " FRAUD" : "genuine"), 823);
         add(isEvent ? "1" : "-1");
         add("2026-03-0" + std::to_string(1 + i % 9), 827);
         add(std::array{"1", "20", "2.5", "0"}.at(i % 4), 829);
+        add(i % 5 == 0 ? "f" : "t", 7);
         add(std::array<std::string, 3>{"north", kOddValue, ""}.at(i % 3));
         csv.endRow();
     }
@@ -103,7 +103,9 @@ private Q_SLOTS:
             {"groups", {"--by", kOddName, "--entity", "id", "--time", "day", "--weight", "w"}},
             {"percent", {"--score", "percent", "--scale", "percent", "--label", "word", "--positive", "Fraud"}},
             {"logit", {"--score", "logit", "--scale", "logit", "--label", "sign"}},
-            {"filters", {"--where", kOddName + "!=" + kOddValue, "--where", "day>=2026-03-05", "--where", "w<10"}}};
+            {"filters",
+             {"--where", kOddName + "!=" + kOddValue, "--where", "day>=2026-03-05", "--where", "w<10", "--where",
+              "flag!=false"}}};
         for (const char* engine : {"postgres", "duckdb", "spark"}) {
             for (const auto& [name, options] : requests) {
                 QTest::addRow("%s, %s", engine, name.c_str()) << engine << options;
@@ -120,7 +122,7 @@ private Q_SLOTS:
         const std::string table = writeScratch(messyTable());
         const Words terms{
             "--json", "--skip-invalid", "--cost-fp", "12",     "--cost-fn",
-            "80",     "--threshold",    "0.3",       "--bins", "0,1e-9,0.00012345,0.099999,0.1,0.3,0.7,0.99999,1"};
+            "80",     "--threshold",    "0.3",       "--bins", "0,1e-9,0.00012345,0.099999,0.1,0.29,0.3,0.7,0.99999,1"};
         const bool namesIds = std::ranges::count(options, "--id") > 0;
         const Json direct =
             cli(Words{"report", table} + options + terms + (namesIds ? Words{} : Words{"--id", "none"})).json();
@@ -150,6 +152,54 @@ private Q_SLOTS:
                         "no row that can be used, and 1 bad row");
     }
 
+    void aDateThatIsNotOneInUtcIsABadRow() {
+        std::string text = kTableHeader;
+        for (const char* day : {"2026-03-01", "2026-03-31 23:00:00.5+00", "2026-04-30T10:00Z", "2026-04-31",
+                                "2026-04-30T23:30:00-05:00"}) {
+            text.append("a,0.5,,,,1,").append(day) += ",,,,,\n";
+        }
+        const Json report =
+            cli({"report", resultOf("postgres", writeScratch(text), {"--time", "word"}), "--json", "--skip-invalid"})
+                .json();
+        QCOMPARE(report["rows"], 3);
+        QCOMPARE(report["gate_inputs"]["last_date"], "2026-04-30");
+    }
+
+    void aCalibratorFittedOnTheSameTableIsCaught() {
+        const auto fileOf = [](unsigned seed) {
+            std::string text = kTableHeader;
+            for (const Case& each : simulate({.rows = 3000, .seed = seed})) {
+                text += ',' + format::exact(each.score) + ",,,," + std::to_string(each.outcome) + ",,,,,,\n";
+            }
+            return writeScratch(text);
+        };
+        const auto shared = [](const std::string& evaluated, const std::string& fit) {
+            Progress progress;
+            Reading reading;
+            reading.id = {"none"};
+            return measure(evidenceOfFile(evaluated, reading).source,
+                           CalibratorPlan{Method::Platt, CohortSource{fit, reading}}, progress)
+                .checks.sharedWithFit;
+        };
+        const std::string table = fileOf(1);
+        const std::string result = resultOf("postgres", table, {});
+        QCOMPARE(shared(result, table), 3000);
+        QCOMPARE(shared(table, result), 3000);
+        QCOMPARE(shared(result, resultOf("postgres", table, {"--digits", "3"})), 3000);
+        QCOMPARE(shared(result, fileOf(2)), 0);
+        QCOMPARE(cli({"report", result, "--calibrate", "platt", "--fit", table, "--id", "none", "--json"})
+                     .json()["gate_inputs"]["shared_with_fit"],
+                 3000);
+    }
+
+    void whatTheQuerySettledCannotBeChanged() {
+        const std::string result = resultOf("postgres", tableOf({"0.1", "0.2"}), {});
+        for (const Words& option :
+             {Words{"--positive", "0"}, Words{"--where", "score>0.1"}, Words{"--one-per-entity"}}) {
+            VERIFY_CONTAINS(cli(Words{"report", result} + option).err, "This is a query's result");
+        }
+    }
+
     void aResultThatIsCutOffIsRefused() {
         std::string text = readSmallFile(resultOf("postgres", tableOf({"0.1", "0.2", "0.3"}), {}));
         text.erase(text.rfind('\n', text.size() - 2));
@@ -165,6 +215,10 @@ private Q_SLOTS:
         const Run run = cli({"verify", writeScratch(textOf(contract)), "--trust",
                              writeScratch(keyOf("owner").publicKey().pem()), "--evidence", result});
         VERIFY_CONTAINS(run.out, "down to 4 significant digits");
+        VERIFY_CONTAINS(cli({"verify", writeScratch(textOf(contract)), "--trust",
+                             writeScratch(keyOf("owner").publicKey().pem()), "--evidence", tableOf({"0.5"})})
+                            .err,
+                        "rests on a query's result");
     }
 
     void aFolderOfTextPartsIsOneTable() {
@@ -204,7 +258,8 @@ private:
         const std::string sql = query.out.toStdString();
         const std::string create =
             "CREATE TEMPORARY TABLE \"my.\"\"cases\"\"\" (id TEXT, score DOUBLE PRECISION, single REAL, percent TEXT,"
-            " logit DOUBLE PRECISION, label INTEGER, word TEXT, sign REAL, day DATE, w REAL, \"it's \"\"a`;\\\" TEXT);"
+            " logit DOUBLE PRECISION, label INTEGER, word TEXT, sign REAL, day DATE, w REAL, flag BOOLEAN, \"it's "
+            "\"\"a`;\\\" TEXT);"
             "\n";
         const std::string copy = "COPY \"my.\"\"cases\"\"\" FROM '" + file + "' (FORMAT csv, HEADER true)";
         const std::string folder = scratchPath("result");

@@ -5,7 +5,7 @@ import tempfile
 from pyspark.sql import SparkSession
 
 SCHEMA = ("id STRING, score DOUBLE, single FLOAT, percent STRING, logit DOUBLE, label INT, word STRING, sign FLOAT, "
-          "day DATE, w FLOAT, `it's \"a``;\\` STRING")
+          "day DATE, w FLOAT, flag STRING, `it's \"a``;\\` STRING")
 
 with tempfile.TemporaryDirectory() as warehouse:
     spark = (SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")

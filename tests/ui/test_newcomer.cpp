@@ -46,6 +46,21 @@ private Q_SLOTS:
         QVERIFY(inspect->hasFocus() && !inspect->visibleRegion().isEmpty());
     }
 
+    void aStudyMovesToAQuerysResult() {
+        const WindowDriver ui;
+        Study study{{writeScratch("id,score,label\na,0.2,no\nb,0.7,yes\n"), {}}, {}};
+        study.cohort.reading.positive = "yes";
+        study.cohort.reading.where = {"score>0.1"};
+        const std::string path = scratchPath("a.study.json");
+        replaceFile(path, studyText(study, path));
+        ui.load(path);
+        ui.trigger("Use another cohort");
+        ui.answerFileDialog(
+            writeScratch("score,count,events,score_digits,good_rows,bad_rows\n0.5,1000,500,4,1000,0\n"));
+        ui.click("Open cohort");
+        QTRY_COMPARE(ui.document().evidence()->cohort->rows, 1000.0);
+    }
+
     void aDialogStaysOnTheScreen() {
         const WindowDriver ui;
         auto* tall = new QWidget;
