@@ -109,7 +109,11 @@ void addReduction(Cohort& cohort, Table& unread) {
     const double bad = row.count(reduced::kBadRows);
     require(good > 0, "The query found no row that can be used, and " + format::counted(bad, "bad row") +
                           ". Check its columns, scale and filters. " + kWhatAQueryReads + '.');
-    if (!cohort.findings.badRows.empty() || casesRead != good) {
+    if (!cohort.findings.badRows.empty()) {
+        throw InputError(cohort.findings.describeBadRows() +
+                         "\nThis result is cut off or changed. Save all of it again, as it is.");
+    }
+    if (casesRead != good) {
         throw InputError(
             "The query counted " + format::counted(good, "row") + ", and this result holds " +
             format::amount(casesRead) +
