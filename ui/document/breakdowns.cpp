@@ -89,7 +89,7 @@ void Breakdowns::measure(const QString& name) {
     job_.start(
         work,
         [this, name](const GroupsPtr& groups) {
-            measured_[name] = groups;
+            measured_[name] = Job::freedOnWorker(groups);
             Q_EMIT changed();
         },
         [this, name](const QString& message) {

@@ -103,6 +103,9 @@ void RecalibrationPage::tryAll() {
         },
         [this](std::vector<Candidate> candidates) {
             candidates_ = std::move(candidates);
+            for (Candidate& each : candidates_) {
+                each.evidence = Job::freedOnWorker(each.evidence);
+            }
             showCandidates();
             const auto inUse =
                 std::ranges::find_if(candidates_, [&](const Candidate& each) { return each.method && isInUse(each); });
