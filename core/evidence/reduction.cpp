@@ -89,8 +89,7 @@ Reading readingOfReduction(Reading reading, const std::vector<std::string>& colu
         "This is a query's result, and the query has already counted the events. Name the labels when you write it.");
     require(reading.where.empty() && !reading.onePerEntity,
             "This is a query's result, whose dates and counts of repeated and bad rows are of all of it, so no row can "
-            "be left out. "
-            "Filter in the query, or query a view of the rows that you want.");
+            "be left out. Filter in the query, or query a view of the rows that you want.");
     require(reading.scale == Scale::Probability,
             "This is a query's result, and the query has already made its scores probabilities.");
     // pandas and R add an index with no name.

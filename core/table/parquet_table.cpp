@@ -83,7 +83,7 @@ private:
         std::array<std::uint32_t, 2> head{};
         if (!reader_->read({reinterpret_cast<char*>(head.data()), sizeof head})) {
             throw InputError("The Parquet reader stopped. The file may be damaged, memory may be short, or the "
- "processor may lack SSE4.2, which Apache Arrow needs. Save the table again, or as CSV.");
+                             "processor may lack SSE4.2, which Apache Arrow needs. Save the table again, or as CSV.");
         }
         unpackedBytes_ += head[1];
         checkUnpackedSize(unpackedBytes_, packedBytes_);
