@@ -88,6 +88,17 @@ private Q_SLOTS:
         QCOMPARE(ui.text("verdict"), "✗ Not qualified");
     }
 
+    void aGroupShowsHowMuchOfItIsHeld() {
+        const WindowDriver ui;
+        ui.load(writeScratch("score,label,g\n0.05,0,a\n0.55,0,a\n0.55,1,a\n0.95,1,a\n"));
+        ui.type("Threshold", "0.9");
+        ui.document().edit("hold", [](Terms& terms) { terms.heldBins = {0}; });
+        ui.showTab("Groups");
+        ui.choose("Split by", "g");
+        // Held, acted on, and the two error rates of the three rows that are decided.
+        QTRY_VERIFY(ui.row("Groups", 0).contains("|25.0%|25.0%|0.0%|50.0%|"));
+    }
+
     void goingBackToACalibratorTakesNoMoreMemory() {
         const WindowDriver ui;
         ui.openExample("lab");

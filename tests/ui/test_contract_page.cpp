@@ -37,6 +37,28 @@ class ContractPageTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void thePublicKeyIsSavedButNeverOverAnotherFile() {
+        const WindowDriver ui;
+        const std::string folder = scratchPath("");
+        ui.openExample("lab");
+        ui.click("Hold scores in this bin");
+        ui.click("Cost model");
+        ui.showTab("Contract");
+        ui.tickAll();
+        exportAs(ui, QString::fromStdString(folder + "v1.json"), QString::fromStdString(folder + "owner"));
+        ui.click("Save my public key");
+        ui.answerFileDialog(folder + "sent.pub");
+        QTRY_VERIFY(ui.text("notice").startsWith("Your public key is in"));
+        QCOMPARE(readSmallFile(folder + "sent.pub"), readSmallFile(folder + "owner.pub"));
+
+        const std::string privateKey = readSmallFile(folder + "owner.key");
+        exportAs(ui, QString::fromStdString(folder + "v2.json"));
+        ui.click("Save my public key");
+        ui.answerFileDialog(folder + "owner.key");
+        QTRY_VERIFY(ui.allText().contains("never overwritten"));
+        QCOMPARE(readSmallFile(folder + "owner.key"), privateKey);
+    }
+
     void versionOneACostChangeVersionTwoAndASecondApprover() {
         const WindowDriver ui;
         const QString folder = QString::fromStdString(scratchPath(""));
@@ -49,11 +71,6 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.allText(), "The draft is complete");
         QCOMPARE(ui.inaccessibleControls(), QStringList());
         exportAs(ui, folder + "v1.json", folder + "owner");
-        ui.click("Save my public key");
-        ui.answerFileDialog((folder + "sent.pub").toStdString());
-        QTRY_VERIFY(ui.text("notice").startsWith("Your public key is in"));
-        QCOMPARE(readSmallFile((folder + "sent.pub").toStdString()),
-                 readSmallFile((folder + "owner.pub").toStdString()));
         QCOMPARE(ui.text("contractVerdict"), "✓ Trusted and valid");
 
         ui.showTab("Overview");

@@ -144,7 +144,7 @@ void TermFields::addCostTerms() {
     add({"Reason for this threshold", true,
          [](const Terms& terms) { return terms.rule.isChosen() ? Text(terms.rule.reason) : Text(); },
          [](Terms& terms, const std::string& text) { terms.rule.reason = text; }},
-        "review queue is short-staffed");
+        "too few reviewers");
 }
 
 void TermFields::display(const Terms& terms) {
