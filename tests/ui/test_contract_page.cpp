@@ -31,6 +31,22 @@ void exportAs(const WindowDriver& ui, const QString& path, const QString& newKey
     std::ignore = ui.text("contractVerdict");
 }
 
+void addSecondSigner(const WindowDriver& ui, const QString& folder) {
+    writeNewKey((folder + "controller").toStdString(), {});
+    ui.click("Keys and trust");
+    ui.click("Add a signer");
+    ui.answerFileDialog((folder + "controller.pub").toStdString());
+    QTRY_VERIFY(ui.row("Trusted signers", 0).startsWith("controller|△ None"));
+    ui.find<QLineEdit>("Role")->setFocus();
+    QTest::keyClicks(ui.find<QLineEdit>("Role"), "costs");
+    QTest::keyClick(ui.find<QLineEdit>("Role"), Qt::Key_Tab);
+    QCOMPARE(ui.top()->focusWidget()->accessibleName(), "Signatures needed");
+    ui.type("Role", "costs");
+
+    QCOMPARE(ui.inaccessibleControls(), QStringList());
+    ui.click("Close");
+}
+
 } // namespace
 
 class ContractPageTest : public QObject {
@@ -89,19 +105,7 @@ private Q_SLOTS:
         QCOMPARE(ui.row("Versions", 2).section('|', 1, 1), "■ Retired");
         QCOMPARE(own_trust::load().policies.at("chargeback-review").minVersion, 2);
 
-        writeNewKey((folder + "controller").toStdString(), {});
-        ui.click("Keys and trust");
-        ui.click("Add a signer");
-        ui.answerFileDialog((folder + "controller.pub").toStdString());
-        QTRY_VERIFY(ui.row("Trusted signers", 0).startsWith("controller|△ None"));
-        ui.find<QLineEdit>("Role")->setFocus();
-        QTest::keyClicks(ui.find<QLineEdit>("Role"), "costs");
-        QTest::keyClick(ui.find<QLineEdit>("Role"), Qt::Key_Tab);
-        QCOMPARE(ui.top()->focusWidget()->accessibleName(), "Signatures needed");
-        ui.type("Role", "costs");
-
-        QCOMPARE(ui.inaccessibleControls(), QStringList());
-        ui.click("Close");
+        addSecondSigner(ui, folder);
         ui.showTab("Terms");
         QCOMPARE(ui.row("Signers", 0), "costs|✗ Needs 1 more of: controller");
         QVERIFY(!ui.find<QPushButton>("Save serving kit…")->isEnabled());
