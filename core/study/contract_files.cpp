@@ -2,7 +2,6 @@
 
 #include "contract/server.h"
 #include "contract/summary.h"
-#include "evidence/preview.h"
 #include "study/files.h"
 #include "table/csv_writer.h"
 
@@ -100,11 +99,17 @@ CohortPtr readEvidenceOf(const Contract& contract, const std::string& path, Prog
     if (fileNameOf(path) != contract.cohortName) {
         reading.sheet = reading.encoding = "";
     }
-    if (reading.scoreDigits > 0 && !isReduction(previewOf({path, reading}, progress).columns)) {
-        throw inFile(path, InputError("The contract rests on a query's result, and this is not one. Give that result, "
-                                      "or run the query again."));
+    const std::string remedy = "The contract rests on a query's result. Give that result, or run the query again.";
+    CohortPtr cohort;
+    try {
+        cohort = std::make_shared<Cohort>(readCohort({path, reading}, progress));
+    } catch (const InputError& error) {
+        throw reading.scoreDigits > 0 ? InputError(error.what() + ('\n' + remedy), error.optionHint()) : error;
     }
-    return std::make_shared<Cohort>(readCohort({path, reading}, progress));
+    if (reading.scoreDigits > 0 && !cohort->reduction) {
+        throw inFile(path, InputError(remedy));
+    }
+    return cohort;
 }
 
 void verifyEvidence(Verification& verification, const std::string& path, Progress& progress) {

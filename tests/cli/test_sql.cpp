@@ -215,6 +215,11 @@ private Q_SLOTS:
         const Run run = cli({"verify", writeScratch(textOf(contract)), "--trust",
                              writeScratch(keyOf("owner").publicKey().pem()), "--evidence", result});
         VERIFY_CONTAINS(run.out, "down to 4 significant digits");
+        const Run piped = runProgram(cliPath(),
+                                     {"verify", writeScratch(textOf(contract)), "--trust",
+                                      writeScratch(keyOf("owner").publicKey().pem()), "--evidence", "-"},
+                                     readSmallFile(result));
+        QVERIFY2(piped.status == 0, qPrintable(piped.err));
         VERIFY_CONTAINS(cli({"verify", writeScratch(textOf(contract)), "--trust",
                              writeScratch(keyOf("owner").publicKey().pem()), "--evidence", tableOf({"0.5"})})
                             .err,
