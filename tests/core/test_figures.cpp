@@ -94,20 +94,22 @@ private Q_SLOTS:
     }
 
     void aLargeFitSolvesTheLikelihoodEquations_data() {
+        QTest::addColumn<int>("rows");
         QTest::addColumn<double>("deviation");
         QTest::addColumn<double>("slope");
         QTest::addColumn<bool>("isWeighted");
-        QTest::newRow("spread out") << 1.4 << 1.7 << false;
-
-        QTest::newRow("crowded, with weights") << 0.1 << 1.0 << true;
-        QTest::newRow("crowded, but far apart in truth") << 3.0 << 1e-3 << false;
+        QTest::newRow("just large") << 150'000 << 1.4 << 1.7 << false;
+        QTest::newRow("spread out") << 1'600'000 << 1.4 << 1.7 << false;
+        QTest::newRow("crowded, with weights") << 1'600'000 << 0.1 << 1.0 << true;
+        QTest::newRow("crowded, but far apart in truth") << 1'600'000 << 3.0 << 1e-3 << false;
     }
 
     void aLargeFitSolvesTheLikelihoodEquations() {
+        QFETCH(const int, rows);
         QFETCH(const double, deviation);
         QFETCH(const double, slope);
         QFETCH(const bool, isWeighted);
-        Cases cases = simulate({.rows = 1'600'000, .deviation = deviation, .slope = slope, .shift = 0.4});
+        Cases cases = simulate({.rows = rows, .deviation = deviation, .slope = slope, .shift = 0.4});
         for (std::size_t i = 0; isWeighted && i < cases.size(); ++i) {
             cases[i].weight = i % 3 == 0 ? 2.5 : 0.25;
         }
@@ -121,7 +123,7 @@ private Q_SLOTS:
                          residuals[2] + each.weight * missOfShift};
         }
         for (const double residual : residuals) {
-            COMPARE_NEAR(residual / 1'600'000, 0, 1e-10);
+            COMPARE_NEAR(residual / rows, 0, 1e-10);
         }
     }
 

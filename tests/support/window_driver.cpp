@@ -240,7 +240,9 @@ QStringList WindowDriver::inaccessibleControls() const {
                                widget->inherits("calibrant::PlotView");
         const bool isNamed = !widget->accessibleName().isEmpty() || (button != nullptr && !button->text().isEmpty());
         // The arrow keys, not Tab, go from one radio button to the next.
-        const bool isReached = stops.contains(widget) || !widget->isEnabled() || widget->inherits("QRadioButton");
+        const bool isReached =
+            (widget->isEnabled() ? stops.contains(widget) : (widget->focusPolicy() & Qt::TabFocus) != 0) ||
+            widget->inherits("QRadioButton");
         if (isControl && !widget->inherits("QTableCornerButton") && !(isNamed && isReached)) {
             faults.append(widget->metaObject()->className() + (' ' + widget->accessibleName()));
         }
