@@ -129,7 +129,7 @@ void addReduction(Cohort& cohort, Table& unread) {
     }
     Reading& reading = cohort.source.reading;
     reading.scoreDigits = static_cast<std::int64_t>(row.count(reduced::kDigits));
-    require(within(row.count(reduced::kDigits), 1, 17),
+    require(reading.scoreDigits >= 1 && reading.scoreDigits <= 17,
             "The column score_digits is not from 1 to 17. Save the query's result as it is.");
     cohort.reduction = {row.countIfAny(reduced::kRepeatedIds), row.countIfAny(reduced::kRepeatedEntities), {}};
     if (hasColumn(cohort.columns, reduced::kFirstDate)) {

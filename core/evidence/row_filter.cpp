@@ -63,7 +63,6 @@ RowFilter::RowFilter(std::string_view condition) {
 }
 
 std::optional<bool> RowFilter::keeps(std::string_view cell, NumberReader& numbers, DateReader& dates) const {
-
     std::partial_ordering order = std::partial_ordering::unordered;
     if (number_) {
         const auto number = numbers.read(cell);

@@ -20,6 +20,7 @@ void exportAs(const WindowDriver& ui, const QString& path, const QString& newKey
     ui.click("Export contract");
     ui.click("Next");
     ui.click("Next");
+    QCOMPARE(ui.top()->focusWidget()->accessibleName(), newKey.isEmpty() ? "Passphrase" : "Your name");
     ui.type("Passphrase", "correct horse");
     if (!newKey.isEmpty()) {
         ui.type("Key file", newKey);

@@ -180,7 +180,7 @@ void ExportDialog::goTo(Step step) {
         output_->clear();
         review();
     }
-    step == Step::Key ? keyForm_->focusFirstBlank() : focusFirstIn(pages_->currentWidget());
+    focusFirstIn(pages_->currentWidget());
 }
 
 void ExportDialog::fail(const QString& message) {

@@ -41,6 +41,8 @@ KeyForm::KeyForm(bool preferNew)
       advice_(paragraph({}, Tone::Muted)) {
     passphrase_->setEchoMode(QLineEdit::Password);
     again_->setEchoMode(QLineEdit::Password);
+    giveFocusFirst(name_);
+    giveFocusFirst(passphrase_);
     auto* form = new QFormLayout;
     form->addRow(nameCaption_, name_);
     form->addRow(label("Key file"), row({Grow{path_}, button("Browse…", [this] { browse(); })}));
@@ -58,10 +60,6 @@ QString KeyForm::keyPath() const {
     return QFileInfo(fresh_->isChecked() && !path.endsWith(".key") ? path + ".key" : path).absoluteFilePath();
 }
 
-void KeyForm::focusFirstBlank() {
-    (fresh_->isChecked() ? name_ : passphrase_)->setFocus();
-}
-
 void KeyForm::refresh() {
     const bool isNew = fresh_->isChecked();
     // A signer is known by the name of their key's file.
@@ -69,7 +67,6 @@ void KeyForm::refresh() {
     path_->setText(isNew ? (name.isEmpty() ? QString() : unusedPath(keyFolder(), name, ".key"))
                          : preferences::lastKeyPath());
     path_->setPlaceholderText(isNew ? "Follows from your name" : "e.g. owner.key");
-
     nameCaption_->setVisible(isNew);
     name_->setVisible(isNew);
     againCaption_->setVisible(isNew);

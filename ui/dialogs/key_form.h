@@ -19,7 +19,6 @@ public:
     /// Unlocks or makes the key on a worker, since the passphrase is slow by design.
     void obtain(Job& job, const std::function<void(const PrivateKey&)>& onReady, const Job::Failed& failed);
     [[nodiscard]] QString keyPath() const;
-    void focusFirstBlank();
 
 private:
     void refresh();

@@ -176,7 +176,7 @@ void TrustDialog::makeKey() {
         column({form, error, Stretch{}, row({button("Cancel", [dialog] { dialog->reject(); }), Stretch{}, make})}), 20,
         16));
     dialog->resize(700, 300);
-    form->focusFirstBlank();
+    focusFirstIn(form);
     present(dialog);
 }
 

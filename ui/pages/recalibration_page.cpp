@@ -136,8 +136,7 @@ Analysis RecalibrationPage::priced(const Candidate& candidate) const {
 std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
     const auto isOff = [](const Analysis& each) { return adviceOn(each).kind == Advice::Kind::Recalibrate; };
     const bool hasOne = document().study().calibrator.has_value();
-    if (hasOne && !isOff(analysis())) {
-        const Advice advice = adviceOn(analysis());
+    if (const Advice advice = adviceOn(analysis()); hasOne && advice.kind != Advice::Kind::Recalibrate) {
         return {0, "A calibrator is in use, and leaves no error beyond chance. " +
                        (advice.kind == Advice::Kind::CollectLabels ? qs(advice.sentence)
                                                                    : "Check each group too, under Groups.")};

@@ -73,7 +73,6 @@ private:
         if (layout() == nullptr) {
             QWidget* made = make_();
             setLayout(column({Grow{made}}));
-
             made->show();
             layout()->activate();
         }

@@ -141,7 +141,7 @@ void giveFocusFirst(QWidget* widget) {
 
 void focusFirstIn(QWidget* container) {
     for (QWidget* child : container->findChildren<QWidget*>()) {
-        if (child->property("focusFirst").toBool()) {
+        if (child->property("focusFirst").toBool() && child->isVisibleTo(container)) {
             child->setFocus();
             return;
         }

@@ -51,7 +51,7 @@ void setItems(QComboBox* box, const QStringList& items);
 /// Hands over what is being typed in the window's focused box.
 void finishTyping(const QWidget* window);
 void focusFirstIn(QWidget* container);
-/// Makes it the choice of focusFirstIn(). A focus proxy would also make Tab skip all that comes before it.
+/// focusFirstIn() takes the first of these that shows. A focus proxy would also make Tab skip all that comes before it.
 void giveFocusFirst(QWidget* widget);
 
 } // namespace calibrant

@@ -166,7 +166,6 @@ QWidget* MainWindow::buildHeader() {
     tabs_->setAccessibleName("Pages");
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
-
     tools_ = widgetOf(row({buttonFor(open_, "Open"), buttonFor(save_, "Save"), buttonFor(undo_, "Undo"),
                            buttonFor(redo_, "Redo"), Stretch{}},
                           6));
@@ -336,7 +335,7 @@ void MainWindow::offerPublicKey(const QString& message, const QString& contractP
         try {
             // Nothing else is replaced, since a private key may lie beside it.
             if (!QFileInfo::exists(path) || readSmallFile(path.toStdString()) != key.pem()) {
-                createFile(path.toStdString(), key.pem(), Readers::Anyone);
+                createFile(path.toStdString(), key.pem());
             }
             notice_->display(Tone::Good,
                              "Your public key is in " + path + ". Its fingerprint is " + qs(key.fingerprint()));
