@@ -1,6 +1,7 @@
 #include "policy/reading.h"
 
 #include <nlohmann/json.hpp>
+#include <cmath>
 
 namespace calibrant {
 
@@ -16,6 +17,13 @@ Json cohortJson(const std::string& path, const Reading& reading) {
     json["where"] = reading.where;
     json["skip_invalid"] = reading.skipInvalid;
     json["one_per_entity"] = reading.onePerEntity;
+    // Keys that the first release did not know are left out while they are unset.
+    if (reading.reverse) {
+        json["reverse"] = true;
+    }
+    if (!reading.queryWhere.empty()) {
+        json["query_where"] = reading.queryWhere;
+    }
     if (reading.scoreDigits > 0) {
         json["score_digits"] = reading.scoreDigits;
     }
@@ -24,7 +32,7 @@ Json cohortJson(const std::string& path, const Reading& reading) {
 
 Reading readReading(const JsonField& cohort) {
     std::vector<std::string_view> keys{"path",  "id",           "scale",          "date_order",
-                                       "where", "skip_invalid", "one_per_entity", "score_digits"};
+                                       "where", "skip_invalid", "one_per_entity", "score_digits", "reverse", "query_where"};
     Reading reading;
     for (const ReadingField& field : kReadingFields) {
         keys.push_back(field.key);
@@ -46,8 +54,22 @@ Reading readReading(const JsonField& cohort) {
     const auto flag = [&](const char* key) { return cohort.find(key) && cohort.at(key).boolean(); };
     reading.skipInvalid = flag("skip_invalid");
     reading.onePerEntity = flag("one_per_entity");
+    reading.reverse = flag("reverse");
+    if (const auto where = cohort.find("query_where")) {
+        reading.queryWhere = where->texts();
+    }
     reading.scoreDigits = cohort.find("score_digits") ? cohort.at("score_digits").whole() : 0;
     return reading;
+}
+
+double reversedScore(double score, Scale scale) {
+    if (scale == Scale::Raw) {
+        return 0 - score;
+    }
+    // In whole units of the fifteenth decimal, where the score has no more, since 1 − 0.9 is under an edge at 0.1.
+    constexpr double unit = 1e15;
+    const double units = std::round(score * unit);
+    return units / unit == score ? (unit - units) / unit : 1 - score;
 }
 
 Reading readingOfAnotherFile(Reading reading) {

@@ -38,8 +38,12 @@ struct Reading {
     std::vector<std::string> where;
     bool skipInvalid = false;
     bool onePerEntity = false;
+    /// The score is the probability of no event, or a raw score that falls as the risk rises.
+    bool reverse = false;
     /// The significant digits to which a query rounded the scores down, or 0. The file says it, never the user.
     std::int64_t scoreDigits = 0;
+    /// The conditions by which a query chose its rows, as `where` writes them. The file says these too.
+    std::vector<std::string> queryWhere;
 
     bool operator==(const Reading&) const = default;
 };
@@ -65,6 +69,10 @@ inline constexpr std::array<ReadingField, 12> kReadingFields{{
     {"encoding", &Reading::encoding, "Text encoding, such as windows-1252 (default: UTF-8, or by byte-order mark)"},
     {"sheet", &Reading::sheet, "Sheet of a workbook"},
 }};
+
+/// For Reading::reverse: a probability's complement, so that 0.9 gives exactly 0.1, or a raw score's negative. A
+/// percentage or a logit must have become a probability first.
+double reversedScore(double score, Scale scale);
 
 /// For a second file with the same columns. The sheet, groups and filters belong to the first.
 Reading readingOfAnotherFile(Reading reading);
