@@ -1,9 +1,10 @@
 // calibrant-parquet FOLDER PART...: reads Parquet for the other two programs, which cannot link Arrow.
 //
-// It writes frames: the number of rows and of bytes, as two 32-bit integers, then the columns. A column is `t`, each
-// cell's length in 32 bits, and the cells; or `p` and doubles from 0 to 1. The first frame has one column: the total of
-// rows, and the columns' names. It then reads the wanted columns from standard input, each as `t` or `p` and its
-// number, and writes their rows. A frame of no rows ends the table; one of 2^32-1 rows is an error's message.
+// It writes frames: the number of rows and of bytes, as two 32-bit integers, then the columns. A column is `t` for text
+// or `n` for numbers, each cell's length in 32 bits, and the cells; or `p` and doubles from 0 to 1. The first frame has
+// one column: the total of rows, and the columns' names. It then reads the wanted columns from standard input, each as
+// `t` or `p` and its number, and writes their rows. A frame of no rows ends the table; one of 2^32-1 rows is an error's
+// message.
 
 #include <arrow/array.h>
 #include <arrow/extension_type.h>
@@ -35,8 +36,8 @@ void writeFrame(std::uint32_t rows, std::string_view cells) {
     std::cout.write(reinterpret_cast<const char*>(head.data()), sizeof head) << cells << std::flush;
 }
 
-void appendTexts(std::int64_t rows, const CellWriter& writeCell, std::string& frame) {
-    const std::size_t lengths = (frame += 't').size();
+void appendTexts(std::int64_t rows, const CellWriter& writeCell, std::string& frame, char kind = 't') {
+    const std::size_t lengths = (frame += kind).size();
     frame.resize(lengths + 4 * rows);
     for (std::int64_t row = 0; row < rows; ++row) {
         const std::size_t start = frame.size();
@@ -136,6 +137,14 @@ CellWriter writerFor(const arrow::Array& array) {
     }
 }
 
+bool holdsNumbers(const arrow::DataType& type) {
+    switch (type.id()) {
+    case arrow::Type::EXTENSION: return holdsNumbers(*static_cast<const arrow::ExtensionType&>(type).storage_type());
+    case arrow::Type::DICTIONARY: return holdsNumbers(*static_cast<const arrow::DictionaryType&>(type).value_type());
+    default: return arrow::is_numeric(type.id()) || arrow::is_decimal(type.id());
+    }
+}
+
 std::string withoutPercentEscapes(std::string_view text) {
     std::string plain;
     for (std::size_t i = 0; i < text.size(); ++i) {
@@ -220,7 +229,8 @@ private:
                 const CellWriter writeOrSkip = [&](std::int64_t row, std::string& out) {
                     array->IsValid(row) ? writeCell(row, out) : void();
                 };
-                appendTexts(batch.num_rows(), array->null_count() == 0 ? writeCell : writeOrSkip, cells);
+                appendTexts(batch.num_rows(), array->null_count() == 0 ? writeCell : writeOrSkip, cells,
+                            holdsNumbers(*array->type()) ? 'n' : 't');
             }
         }
         if (batch.num_rows() > 0) {

@@ -46,7 +46,7 @@ bool namesATotal(std::string_view cell) {
 class RowReader {
 public:
     RowReader(const Batch& batch, const RowLayout& layout, const Conventions& conventions)
-        : batch_(batch), layout_(layout), conventions_(conventions), numbers_(conventions.marks),
+        : batch_(batch), layout_(layout), conventions_(conventions), numbers_(batch.numberReader(conventions.marks)),
           dates_(conventions.dateOrder), rows_(batch.rows()) {
         std::iota(rows_.begin(), rows_.end(), 0);
     }

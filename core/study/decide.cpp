@@ -39,7 +39,7 @@ public:
     /// A row that does not fit the header has a record too, in its place, so that records and rows stay in step.
     template <typename Take>
     void forEachRecord(const Batch& batch, Instant time, const Take& take) const {
-        NumberReader numbers;
+        NumberReader numbers = batch.numberReader();
         auto fault = batch.faults.begin();
         for (std::size_t i = 0; i <= batch.rows(); ++i) {
             for (; fault != batch.faults.end() && (i == batch.rows() || fault->line < batch.lines[i]); ++fault) {

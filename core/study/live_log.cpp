@@ -119,7 +119,7 @@ private:
 
     [[nodiscard]] Records recordsIn(const Batch& batch) const {
         Records records;
-        NumberReader numbers;
+        NumberReader numbers = batch.numberReader();
         std::optional<std::pair<std::string_view, Instant>> lastTime;
         for (std::size_t i = 0; i < batch.rows(); ++i) {
             const auto cells = batch.row(i);

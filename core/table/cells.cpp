@@ -11,6 +11,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <functional>
 
 namespace calibrant {
 namespace {
@@ -88,13 +89,17 @@ std::string caseless(std::string_view text) {
 } // namespace
 
 [[gnu::flatten]] double NumberReader::valueOf(std::string_view cell, bool isPercent) {
-    if (seen_.point && !known_.comma) {
+    const auto isTyped = [&] {
+        return std::less_equal()(typed_.data(), cell.data()) && std::less()(cell.data(), typed_.data() + typed_.size());
+    };
+    if ((seen_.point && !known_.comma) || isTyped()) {
         if (const double value = isPercent || cell.ends_with('%') ? plainHundredth(cell) : plainValue(cell);
             std::isfinite(value)) {
             return value;
         }
     }
-    return readSpelled(cell, isPercent).value_or(NAN);
+    return (isTyped() ? NumberReader({.point = true}).readSpelled(cell, isPercent) : readSpelled(cell, isPercent))
+        .value_or(NAN);
 }
 
 [[gnu::noinline]] std::optional<double> NumberReader::readSpelled(std::string_view cell, bool isPercent) {

@@ -18,7 +18,8 @@ struct DecimalMarks {
 /// mark or a thousands mark is settled by the rest of the file; where that cannot settle it, it is not read.
 class NumberReader {
 public:
-    explicit NumberReader(DecimalMarks known = {}) : known_(known) {}
+    /// A cell that lies within `typed` was stored as a number. It is not read by the marks, and shows nothing of them.
+    explicit NumberReader(DecimalMarks known = {}, std::string_view typed = {}) : known_(known), typed_(typed) {}
 
     /// A percentage is divided by 100 in decimal, so that 0.7% is exactly 0.007.
     std::optional<double> read(std::string_view cell, bool isPercent = false) {
@@ -38,6 +39,7 @@ private:
 
     DecimalMarks known_;
     DecimalMarks seen_;
+    std::string_view typed_;
 };
 
 /// Blank, NA, NaN, null, #N/A and the like.

@@ -80,6 +80,12 @@ bool hasRowNames(const Layout& layout, std::string_view sample) {
     return first < layout.rows.size() && sample[layout.offsets[first - 1]] == '"';
 }
 
+std::string misfitOf(const RecordParser& parser, std::size_t fields, std::size_t columns) {
+    return parser.isCutInQuotes() ? " opens a quotation mark that is never closed, so the file may be cut off"
+                                  : " has " + format::counted(static_cast<double>(fields), "field") +
+                                        " where the header has " + std::to_string(columns);
+}
+
 } // namespace
 
 DelimitedTable::DelimitedTable(std::unique_ptr<Input> file, LineBlocks text, const TableOptions& options)
@@ -98,18 +104,19 @@ DelimitedTable::DelimitedTable(std::unique_ptr<Input> file, LineBlocks text, con
     if (hasRowNames(layout, sample)) {
         names.insert(names.begin(), "");
     }
+    headerFields_ = std::max(names.size(), layout.rows[layout.header.row].size());
     setColumns(std::move(names));
     separator_ = layout.separator;
     blocks().skip(layout.offsets[layout.header.row + 1]);
     blocks().respectQuotes(separator_);
 }
 
-void DelimitedTable::split(Batch& batch) const {
+void DelimitedTable::splitLines(Batch& batch) const {
     const std::span<const std::size_t> slotOf = slotOfColumn();
-    requireUtf8(batch.text, batch.firstLine);
     if (splitPlainGrid(batch, separator_, slotOf)) {
         return;
     }
+    const bool isEnded = batch.text.ends_with('\n') || batch.text.ends_with('\r');
     RecordParser parser(batch.text, separator_, batch.firstLine);
     std::size_t used = 0;
     while (!parser.atEnd()) {
@@ -127,17 +134,19 @@ void DelimitedTable::split(Batch& batch) const {
                 row[slotOf[column]] = field;
             }
         });
-        if (filled == 0) {
+        const bool isUnterminated = !isEnded && parser.atEnd();
+        if (filled == 0 && !parser.isCutInQuotes()) {
             continue;
         }
-        if (fields >= slotOf.size() && filled <= slotOf.size()) {
+        const bool fits = fields == headerFields_ || (fields >= slotOf.size() && filled <= slotOf.size());
+        if (fits && !parser.isCutInQuotes()) {
             batch.lines.push_back(line);
+            batch.isLastRowUnterminated = isUnterminated;
             used += batch.width;
         } else {
             const std::string_view record = std::string_view(batch.text).substr(start, parser.position() - start);
-            batch.faults.push_back({line, inQuotes(trimmed(record)) + " has " +
-                                              format::counted(static_cast<double>(fields), "field") +
-                                              " where the header has " + std::to_string(slotOf.size())});
+            batch.faults.push_back(
+                {line, inQuotes(trimmed(record)) + misfitOf(parser, fields, slotOf.size()), isUnterminated});
         }
     }
     batch.cells.resize(used);

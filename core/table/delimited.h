@@ -10,9 +10,11 @@ public:
     DelimitedTable(std::unique_ptr<Input> file, LineBlocks text, const TableOptions& options);
 
 private:
-    void split(Batch& batch) const override;
+    void splitLines(Batch& batch) const override;
 
     char separator_ = ',';
+    /// With any at its end that have no name, and so are no columns.
+    std::size_t headerFields_ = 0;
 };
 
 } // namespace calibrant

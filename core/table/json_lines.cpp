@@ -18,8 +18,9 @@ namespace json = simdjson::ondemand;
 /// a cell that is used.
 class LineParser {
 public:
-    LineParser(std::string& text, std::uint64_t firstLine) : text_(text), size_(text.size()), line_(firstLine - 1) {
-        text.append(simdjson::SIMDJSON_PADDING, ' ');
+    explicit LineParser(Batch& batch)
+        : batch_(batch), text_(batch.text), size_(text_.size()), line_(batch.firstLine - 1) {
+        text_.append(simdjson::SIMDJSON_PADDING, ' ');
     }
 
     /// Moves to the next line that is not blank.
@@ -35,6 +36,7 @@ public:
     }
 
     [[nodiscard]] std::uint64_t line() const { return line_; }
+    [[nodiscard]] bool isUnterminated() const { return at_ > size_; }
     [[nodiscard]] std::string_view record() const { return record_; }
 
     /// `cellFor(key)` gives where the key's value goes, or null. False unless the line is one whole object.
@@ -66,7 +68,7 @@ private:
         const std::string_view token = trimmed(value.raw_json_token());
         if (!token.starts_with('"')) {
             const bool isNested = token.starts_with('{') || token.starts_with('[');
-            cell = isNested ? "(nested JSON)" : (token == "null" ? "" : token);
+            cell = isNested ? "(nested JSON)" : (token == "null" ? "" : batch_.keepTyped(token));
             return !token.empty() && token.find_first_of(",:}]") != 0;
         }
         std::string_view unescaped;
@@ -79,6 +81,7 @@ private:
         return true;
     }
 
+    Batch& batch_;
     std::string& text_;
     std::size_t size_;
     std::uint64_t line_;
@@ -92,9 +95,10 @@ private:
 
 JsonLinesTable::JsonLinesTable(std::unique_ptr<Input> file, LineBlocks text)
     : LineTable(std::move(file), std::move(text)) {
-    std::string sample(blocks().sample());
+    Batch sample;
+    sample.text = blocks().sample();
     std::vector<std::string> names;
-    for (LineParser parser(sample, 1); parser.next();) {
+    for (LineParser parser(sample); parser.next();) {
         parser.read([&](std::string_view key) -> std::string_view* {
             if (names.size() <= kMaxColumns && columnOf_.emplace(key, names.size()).second) {
                 names.emplace_back(trimmed(key));
@@ -108,10 +112,9 @@ JsonLinesTable::JsonLinesTable(std::unique_ptr<Input> file, LineBlocks text)
     setColumns(std::move(names));
 }
 
-void JsonLinesTable::split(Batch& batch) const {
-    requireUtf8(batch.text, batch.firstLine);
+void JsonLinesTable::splitLines(Batch& batch) const {
     const std::span<const std::size_t> slotOf = slotOfColumn();
-    for (LineParser parser(batch.text, batch.firstLine); parser.next();) {
+    for (LineParser parser(batch); parser.next();) {
         const std::size_t start = batch.cells.size();
         batch.cells.resize(start + batch.width);
         // Keys nearly always come in the order of the columns.
@@ -129,8 +132,9 @@ void JsonLinesTable::split(Batch& batch) const {
             batch.lines.push_back(parser.line());
         } else {
             batch.cells.resize(start);
-            batch.faults.push_back(
-                {parser.line(), inQuotes(parser.record()) + " is not one whole JSON object with each key once"});
+            batch.faults.push_back({parser.line(),
+                                    inQuotes(parser.record()) + " is not one whole JSON object with each key once",
+                                    parser.isUnterminated()});
         }
     }
 }

@@ -14,7 +14,7 @@ public:
     [[noreturn]] static void failAsOtherJson();
 
 private:
-    void split(Batch& batch) const override;
+    void splitLines(Batch& batch) const override;
 
     std::map<std::string, std::size_t, std::less<>> columnOf_;
 };

@@ -64,6 +64,17 @@ void requireUtf8(std::string_view text, std::uint64_t firstLine) {
                      "For a file from Excel on Windows, try --encoding windows-1252.");
 }
 
+std::string_view withoutLineCutInCharacter(std::string_view text) {
+    const std::size_t start = afterLastBreak(text, text.size());
+    const std::string_view line = text.substr(start);
+    for (const char* rest : {"\x80", "\x80\x80", "\xa0\x80", "\x80\x80\x80", "\x90\x80\x80"}) {
+        if (isUtf8(std::string(line) + rest)) {
+            return text.substr(0, start);
+        }
+    }
+    return text;
+}
+
 std::size_t closingQuote(std::string_view text, std::size_t open) {
     std::size_t at = text.find('"', open + 1);
     while (at != npos && at + 1 < text.size() && text[at + 1] == '"') {
@@ -84,7 +95,7 @@ std::string_view LineBlocks::sample() {
             break;
         }
     }
-    const std::string_view lines = std::string_view(unread_).substr(0, end);
+    const std::string_view lines = withoutLineCutInCharacter(std::string_view(unread_).substr(0, end));
     requireUtf8(lines, line_);
     return lines;
 }

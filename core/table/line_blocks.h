@@ -42,6 +42,9 @@ bool isUtf8(std::string_view bytes);
 /// Throws an error that names the first line that is not.
 void requireUtf8(std::string_view text, std::uint64_t firstLine);
 
+/// Less its last line, if that is UTF-8 which stops in the middle of a character.
+std::string_view withoutLineCutInCharacter(std::string_view text);
+
 /// The position of the quotation mark that closes the field opened at `open`, or npos.
 std::size_t closingQuote(std::string_view text, std::size_t open);
 

@@ -13,8 +13,11 @@ protected:
     LineTable(std::unique_ptr<Input> file, LineBlocks blocks) : file_(std::move(file)), blocks_(std::move(blocks)) {}
 
     LineBlocks& blocks() { return blocks_; }
+    /// The batch's text is UTF-8.
+    virtual void splitLines(Batch& batch) const = 0;
 
 private:
+    void split(Batch& batch) const final;
     bool fetch(Batch& batch) final { return blocks_.fetch(batch); }
     [[nodiscard]] double fractionRead() const final { return file_->fractionRead(); }
 

@@ -121,10 +121,11 @@ private:
         return std::exchange(frame, frame.substr(bytes)).substr(0, bytes);
     }
 
-    static void takeTexts(std::string_view& frame, Batch& batch, std::size_t slot) {
+    static void takeTexts(std::string_view& frame, Batch& batch, std::size_t slot, bool areNumbers) {
         std::vector<std::uint32_t> lengths(batch.rows());
         std::memcpy(lengths.data(), take(frame, 4 * lengths.size()).data(), 4 * lengths.size());
         std::string_view text = take(frame, std::reduce(lengths.begin(), lengths.end(), std::size_t{0}));
+        text = areNumbers ? batch.keepTyped(text) : text;
         const bool isText = isUtf8(text);
         for (std::size_t row = 0; row < lengths.size(); ++row) {
             const std::string_view cell(text.data(), lengths[row]);
@@ -141,11 +142,11 @@ private:
         batch.cells.resize(batch.rows() * batch.width);
         std::string_view frame = batch.text;
         for (std::size_t slot = 0; slot < batch.width; ++slot) {
-            if (take(frame, 1) == "p") {
+            if (const std::string_view kind = take(frame, 1); kind == "p") {
                 batch.probabilities.resize(batch.rows());
                 std::memcpy(batch.probabilities.data(), take(frame, 8 * batch.rows()).data(), 8 * batch.rows());
             } else {
-                takeTexts(frame, batch, slot);
+                takeTexts(frame, batch, slot, kind == "n");
             }
         }
     }

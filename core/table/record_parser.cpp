@@ -19,6 +19,10 @@ std::string_view RecordParser::readQuotedField() {
 
     // Text after a closing mark on a later line shows that the real one is missing, and that rows were swallowed.
     const std::uint64_t breaks = countLineBreaks(inside);
+    if (close == text_.size() && breaks == 0) {
+        isCutInQuotes_ = true;
+        return inside;
+    }
     if (close == text_.size() || (breaks > 0 && !trimmed(text_.substr(close + 1, at_ - close - 1)).empty())) {
         throw InputError("Line " + std::to_string(line_) + " opens a quotation mark that is never closed: " +
                          inQuotes(inside.substr(0, inside.find_first_of("\r\n"))) + ". The file may be cut off.");

@@ -19,6 +19,9 @@ public:
     [[nodiscard]] std::size_t position() const { return std::min(at_, text_.size()); }
     [[nodiscard]] std::uint64_t line() const { return line_; }
 
+    /// The text ended inside quotation marks that were opened on its last line.
+    [[nodiscard]] bool isCutInQuotes() const { return isCutInQuotes_; }
+
     /// Calls `take(column, text)` for each field of the next record, and returns how many there were.
     template <typename Take>
     std::size_t readRecord(const Take& take) {
@@ -80,6 +83,7 @@ private:
     char separator_;
     std::uint64_t line_;
     std::size_t at_ = 0;
+    bool isCutInQuotes_ = false;
 };
 
 } // namespace calibrant

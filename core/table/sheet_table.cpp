@@ -14,13 +14,20 @@
 namespace calibrant {
 namespace {
 
-/// Follows each cell in a batch's text. XML cannot hold it.
-constexpr char kCellEnd = '\x1f';
+/// In a batch's text, each cell is one of these marks, its text and a NUL, which no cell holds.
+constexpr char kTextMark = 't';
+constexpr char kNumberMark = 'n';
+
+struct SheetCell {
+    std::size_t column = 0;
+    std::string text;
+    bool isNumber = false;
+};
 
 /// Only the cells that are filled.
 struct SheetRow {
     std::uint64_t line = 0;
-    std::vector<std::pair<std::size_t, std::string>> cells;
+    std::vector<SheetCell> cells;
 };
 
 class SheetReader {
@@ -46,7 +53,7 @@ public:
         for (const SheetRow& row : rows(kHeaderSearchRows)) {
             if (dense.size() < kHeaderSearchRows) {
                 TextRow& cells = dense.emplace_back();
-                for (const auto& [column, text] : row.cells) {
+                for (const auto& [column, text, isNumber] : row.cells) {
                     cells.resize(std::max(cells.size(), column + 1));
                     cells[column] = text;
                 }
@@ -99,7 +106,7 @@ private:
             throw InputError("Row " + std::to_string(row_.line) + " is wider or longer than the limit.");
         }
         if (!trimmed(text).empty()) {
-            row_.cells.emplace_back(column_ - 1, trimmed(text));
+            row_.cells.push_back({column_ - 1, std::string(trimmed(text)), type_.empty() || type_ == "n"});
         }
     }
 
@@ -177,26 +184,33 @@ private:
     bool fetch(Batch& batch) override {
         std::deque<SheetRow>& rows = reader_.rows(2'000);
         const bool hasRows = !rows.empty();
-        std::vector<std::string_view> cells;
+        std::vector<const SheetCell*> cells;
         for (; !rows.empty(); rows.pop_front()) {
             cells.assign(batch.width, {});
             bool isInTable = false;
-            for (const auto& [column, text] : rows.front().cells) {
+            for (const SheetCell& cell : rows.front().cells) {
+                const std::size_t column = cell.column;
                 isInTable |= column < columns().size();
                 if (column < slotOfColumn().size() && slotOfColumn()[column] != kUnselected) {
-                    cells[slotOfColumn()[column]] = text;
+                    cells[slotOfColumn()[column]] = &cell;
                 }
             }
             if (isInTable) {
                 batch.firstLine = batch.lines.emplace_back(rows.front().line);
-                std::ranges::for_each(cells, [&](std::string_view cell) { batch.text.append(cell) += kCellEnd; });
+                for (const SheetCell* cell : cells) {
+                    batch.text += cell != nullptr && cell->isNumber ? kNumberMark : kTextMark;
+                    batch.text.append(cell != nullptr ? std::string_view(cell->text) : "") += '\0';
+                }
             }
         }
         return hasRows;
     }
     void split(Batch& batch) const override {
-        batch.cells = calibrant::split(batch.text, kCellEnd);
+        batch.cells = calibrant::split(batch.text, '\0');
         batch.cells.pop_back();
+        for (std::string_view& cell : batch.cells) {
+            cell = cell[0] == kNumberMark ? batch.keepTyped(cell.substr(1)) : cell.substr(1);
+        }
     }
     [[nodiscard]] double fractionRead() const override { return reader_.fractionRead(); }
 

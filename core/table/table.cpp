@@ -31,6 +31,8 @@ void Table::select(std::span<const std::size_t> columns, std::size_t probability
 bool Table::fetchAfresh(Batch& batch) {
     batch.width = width_;
     batch.text.clear();
+    batch.typed.clear();
+    batch.isLastRowUnterminated = false;
     batch.cells.clear();
     batch.lines.clear();
     batch.faults.clear();

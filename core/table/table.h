@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "table/cells.h"
 
 #include <cstdint>
 #include <functional>
@@ -17,10 +18,14 @@ struct Batch {
     struct Fault {
         std::uint64_t line = 0;
         std::string text;
+        /// The text ends within this row, as a log does while it is being written.
+        bool isUnterminatedLastLine = false;
     };
 
     /// What the cells point into.
     std::string text;
+    /// Or this, for those that the format stores as numbers. See keepTyped().
+    std::string typed;
     std::uint64_t firstLine = 0;
     std::size_t width = 0;
     /// Row after row, without surrounding spaces.
@@ -29,6 +34,22 @@ struct Batch {
     std::vector<Fault> faults;
     /// Where it is not empty, it stands for the cells of the probability slot. All are from 0 to 1.
     std::vector<double> probabilities;
+    /// The last row has all its fields but no line end. That is usual in a saved file; in a log, its last cell may be
+    /// cut.
+    bool isLastRowUnterminated = false;
+
+    /// The reader for this batch's cells, which tells a stored number from text.
+    [[nodiscard]] NumberReader numberReader(DecimalMarks known = {}) const { return NumberReader(known, typed); }
+
+    /// For a format: turns a piece of `text` into one that numberReader() takes for stored numbers.
+    std::string_view keepTyped(std::string_view digits) {
+        // With room for all of the text, earlier cells never move.
+        if (typed.capacity() < text.size()) {
+            typed.reserve(text.size());
+        }
+        const std::size_t start = typed.size();
+        return {typed.append(digits).data() + start, digits.size()};
+    }
 
     [[nodiscard]] std::size_t rows() const { return lines.size(); }
     [[nodiscard]] std::span<const std::string_view> row(std::size_t index) const {
