@@ -51,7 +51,7 @@ int runDecide(const Arguments& arguments) {
     }
     std::optional<FileWriter> file;
     if (!output.empty() && output != "-") {
-        file.emplace(output);
+        file.emplace(Output{output, Content::Decisions, IfExists::Replace, {options.table.path}});
     }
     Progress progress;
     const DecideSummary summary = decide(

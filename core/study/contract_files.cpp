@@ -90,7 +90,7 @@ void approveContract(const std::string& path, const std::string& contractId, con
         throw Refusal("This key has already signed this contract, and a second signature would count for nothing.");
     }
     envelope.sign(key);
-    replaceFile(path, envelope.text());
+    replaceFile(path, envelope.text(), Content::Contract);
 }
 
 CohortPtr readEvidenceOf(const Contract& contract, const std::string& path, Progress& progress) {

@@ -128,7 +128,7 @@ std::string writeContract(const Contract& contract, const PrivateKey& key, const
     if (const Verification check = verify(text, Trust::ofKey(key.publicKey()), contract.notBefore); !check.valid()) {
         throw Refusal("The contract would not verify, so it was not written. " + check.message());
     }
-    createFile(path, text);
+    createFile(path, text, Content::Contract);
     return envelope.contractId();
 }
 
@@ -137,7 +137,7 @@ PrivateKey writeNewKey(const std::string& name, const Secret& passphrase) {
     const std::string publicPath = name + ".pub";
     requireAbsent(publicPath);
     PrivateKey key = PrivateKey::generate();
-    createFile(privatePath, key.pem(passphrase).view(), Readers::OwnerOnly);
+    createFile(privatePath, key.pem(passphrase).view(), Content::PrivateKey);
     try {
         createFile(publicPath, key.publicKey().pem());
     } catch (const InputError&) {

@@ -5,24 +5,13 @@
 #include "table/byte_source.h"
 #include "table/rereadable.h"
 
-#include <QCoreApplication>
-#include <QFileInfo>
-#include <QSaveFile>
+#include <QFile>
 #include <unistd.h>
 
 namespace calibrant {
 namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{256} << 10U;
-
-[[noreturn]] void failToWrite(const std::string& path, const QString& why) {
-    throw inFile(path, InputError("The file cannot be written: " + why.toStdString() +
-                                  ". Nothing was changed. Choose another folder, or make room."));
-}
-
-bool writeAll(QFileDevice& file, std::string_view contents) {
-    return file.write(contents.data(), std::ssize(contents)) == std::ssize(contents) && file.flush();
-}
 
 } // namespace
 
@@ -33,8 +22,9 @@ std::string readSmallFile(const std::string& path) {
         std::string text;
         while (source->appendTo(text, kBlockBytes)) {
             if (text.size() > kMaxJsonBytes) {
-                throw InputError("The file is over " + std::to_string(kMaxJsonBytes >> 20U) +
-                                 " MiB, too large for a study, contract or key.");
+                throw InputError(
+                    "The file is over " + std::to_string(kMaxJsonBytes >> 20U) +
+                    " MiB, too large for a study, contract or key. Check that it is the file that you meant.");
             }
         }
         return text;
@@ -55,57 +45,6 @@ Secret readSecretFile(const std::string& path) {
     }
     text.resize(size);
     return Secret(std::move(text));
-}
-
-FileWriter::FileWriter(const std::string& path)
-    : path_(path), file_(std::make_unique<QSaveFile>(QString::fromStdString(path))) {
-    if (!file_->open(QIODevice::WriteOnly)) {
-        failToWrite(path_, file_->errorString());
-    }
-}
-
-FileWriter::~FileWriter() = default;
-
-void FileWriter::write(std::string_view contents) {
-    if (!writeAll(*file_, contents)) {
-        failToWrite(path_, file_->errorString());
-    }
-}
-
-void FileWriter::commit() {
-    if (!file_->commit()) {
-        failToWrite(path_, file_->errorString());
-    }
-}
-
-void replaceFile(const std::string& path, std::string_view contents) {
-    FileWriter file(path);
-    file.write(contents);
-    file.commit();
-}
-
-void requireAbsent(const std::string& path) {
-    if (const QFileInfo file(QString::fromStdString(path)); file.exists() || file.isSymLink()) {
-        throw inFile(path, InputError("The file already exists, and is never overwritten. Choose another name."));
-    }
-}
-
-void createFile(const std::string& path, std::string_view contents, Readers readers) {
-    requireAbsent(path);
-    const QFile::Permissions owner = QFile::ReadOwner | QFile::WriteOwner;
-    const QFile::Permissions anyone = owner | QFile::ReadGroup | QFile::WriteGroup | QFile::ReadOther;
-    const QString target = QString::fromStdString(path);
-    QFile file(target + ".part" + QString::number(QCoreApplication::applicationPid()));
-    if (!file.open(QIODevice::WriteOnly | QIODevice::NewOnly | QIODevice::Unbuffered,
-                   readers == Readers::Anyone ? anyone : owner)) {
-        failToWrite(path, file.errorString());
-    }
-    // QFile::rename refuses a name that has been taken meanwhile.
-    if (!writeAll(file, contents) || fsync(file.handle()) != 0 || !file.rename(target)) {
-        const QString why = file.errorString();
-        file.remove();
-        failToWrite(path, why);
-    }
 }
 
 FileKind kindOfFile(const std::string& path) {

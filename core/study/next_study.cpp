@@ -61,7 +61,7 @@ std::string writeNextStudy(const LiveLog& log, Instant at, const std::string& pa
         csv.text(groups->column);
     }
     csv.endRow();
-    FileWriter file(cohortPath);
+    FileWriter file({cohortPath, Content::Table});
     DateRange window{{INT32_MAX}, {INT32_MIN}};
     for (std::size_t i = 0; i < log.cases.size(); ++i) {
         if (const LiveCase& one = log.cases[i]; sample.contains(one)) {

@@ -105,7 +105,7 @@ std::vector<RowColumn> rowColumnsOf(const Evidence& evidence) {
 
 void saveRows(const Evidence& evidence, const std::vector<RowRef>& rows, const std::string& path, Progress& progress) {
     const std::vector<RowColumn> columns = rowColumnsOf(evidence);
-    FileWriter file(path);
+    FileWriter file({path, Content::Table, IfExists::Replace, {evidence.cohort->source.path}});
     CsvWriter csv;
     std::ranges::for_each(columns, [&](const RowColumn& column) { csv.text(asciiLower(column.title)); });
     csv.endRow();

@@ -92,6 +92,14 @@ Terms withScenario(Terms terms, const Scenario& scenario) {
     return terms;
 }
 
+std::vector<std::string> cohortPathsOf(const Study& study) {
+    std::vector paths{study.cohort.path};
+    if (study.calibrator && study.calibrator->fit) {
+        paths.push_back(study.calibrator->fit->path);
+    }
+    return paths;
+}
+
 void CalibratorPlan::check() const {
     if (!(fitShare > 0 && fitShare < 1)) {
         throw InputError("The share to fit on must be between 0 and 1, not " + format::exact(fitShare) + ".");

@@ -41,6 +41,9 @@ std::string studyText(const Study& study, const std::string& path);
 Study parseStudy(std::string_view text, const std::string& path);
 Study loadStudy(const std::string& path);
 
+/// The cohort's, and that of any second cohort for the calibrator.
+std::vector<std::string> cohortPathsOf(const Study& study);
+
 /// A scenario has one table for all groups.
 Terms withScenario(Terms terms, const Scenario& scenario);
 

@@ -81,7 +81,7 @@ private Q_SLOTS:
         const Run incomplete = cli(sign);
         QCOMPARE(incomplete.status, 1);
         VERIFY_CONTAINS(incomplete.err, "owners.threshold");
-        replaceFile(study, studyText({loadStudy(study).cohort, signableTerms()}, study));
+        overwrite(study, studyText({loadStudy(study).cohort, signableTerms()}, study));
         QCOMPARE(cli(sign).status, 0);
         QCOMPARE(cli(sign).status, 2);
 

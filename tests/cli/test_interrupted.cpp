@@ -31,8 +31,8 @@ private Q_SLOTS:
             const Run run = runProgram("sh", command);
             return isKilled ? run.status == -1 : run.status == 2 && run.err.contains("Nothing was changed");
         };
-        replaceFile(folder + "study.json",
-                    studyText({{writeScratch(csvOf(labCohort())), {}}, signableTerms()}, folder + "study.json"));
+        overwrite(folder + "study.json",
+                  studyText({{writeScratch(csvOf(labCohort())), {}}, signableTerms()}, folder + "study.json"));
         writeNewKey(folder + "owner", {});
         writeNewKey(folder + "controller", {});
 

@@ -228,17 +228,17 @@ private Q_SLOTS:
 
     void aFolderOfTextPartsIsOneTable() {
         const std::string folder = scratchPath("");
-        replaceFile(folder + "_SUCCESS", "");
-        replaceFile(folder + "part-0.csv", "");
-        replaceFile(folder + "part-1.csv", "score,label\r\n0.1,0\r\n0.2,1");
-        replaceFile(folder + "part-2.csv", "score,label\n");
-        replaceFile(folder + "part-3.csv.gz", gzipOf("score,label\n0.3,1\n"));
+        overwrite(folder + "_SUCCESS", "");
+        overwrite(folder + "part-0.csv", "");
+        overwrite(folder + "part-1.csv", "score,label\r\n0.1,0\r\n0.2,1");
+        overwrite(folder + "part-2.csv", "score,label\n");
+        overwrite(folder + "part-3.csv.gz", gzipOf("score,label\n0.3,1\n"));
         const Evidence evidence = evidenceOfFile(folder);
         QCOMPARE(evidence.id, evidenceOf({{0.1, 0}, {0.2, 1}, {0.3, 1}}).id);
         QCOMPARE(
             QString::fromStdString(evidence.cohort->fileSha256),
             runProgram("sh", {"-c", "sha256sum part-* | sha256sum"}, {}, QString::fromStdString(folder)).out.left(64));
-        replaceFile(folder + "part-4.csv", "label,score\n1,0.4\n");
+        overwrite(folder + "part-4.csv", "label,score\n1,0.4\n");
         VERIFY_CONTAINS(cli({"report", folder}).err, "\"part-4.csv\" does not start with the header");
     }
 

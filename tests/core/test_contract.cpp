@@ -155,7 +155,7 @@ private Q_SLOTS:
         const Evidence evidence = evidenceOf(labCohort());
         Progress progress;
         QCOMPARE(errorOf([&] { requireUnchangedCohort(evidence, progress); }), "");
-        replaceFile(evidence.cohort->source.path, csvOf(labCohort(), "d"));
+        overwrite(evidence.cohort->source.path, csvOf(labCohort(), "d"));
         VERIFY_CONTAINS(errorOf([&] { requireUnchangedCohort(evidence, progress); }), "changed on disk");
     }
 

@@ -6,6 +6,7 @@
 
 #include <QTemporaryDir>
 
+#include <QSaveFile>
 #include <random>
 
 namespace calibrant::test {
@@ -69,6 +70,12 @@ std::string writeScratch(std::string_view contents, const std::string& name) {
         qFatal("Cannot write %s", path.c_str());
     }
     return path;
+}
+
+void overwrite(const std::string& path, std::string_view contents) {
+    QSaveFile file(QString::fromStdString(path));
+    require(file.open(QIODevice::WriteOnly) && file.write(contents.data(), std::ssize(contents)) >= 0 && file.commit(),
+            "Cannot write " + path);
 }
 
 std::string sourcePath(const std::string& relative) {

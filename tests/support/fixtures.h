@@ -41,6 +41,8 @@ std::string csvOf(const Cases& cases, const std::string& idPrefix = "c");
 /// A new path in a folder that lasts as long as the test program.
 std::string scratchPath(const std::string& name);
 std::string writeScratch(std::string_view contents, const std::string& name = "cohort.csv");
+/// As another program would, with no guard.
+void overwrite(const std::string& path, std::string_view contents);
 std::string sourcePath(const std::string& relative);
 
 Evidence evidenceOfFile(const std::string& path, const Reading& reading = {});

@@ -174,7 +174,7 @@ private Q_SLOTS:
         Contract other = contract;
         other.expires = plusDays(other.expires, -1);
         const std::string theirs = textOf(other);
-        replaceFile(path, theirs);
+        overwrite(path, theirs);
         ui.click("Sign as approver");
         QTRY_VERIFY(ui.text("approveError").contains("no longer holds the contract that was shown"));
         QCOMPARE(readSmallFile(path), theirs);

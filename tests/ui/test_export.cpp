@@ -127,7 +127,7 @@ private Q_SLOTS:
         ui.click("Export contract");
         ui.click("Next");
         attestAndMakeKey(ui, scratchPath("owner"));
-        replaceFile(ui.document().study().cohort.path, csvOf(labCohort() + repeated(0.5, 2, 1)));
+        overwrite(ui.document().study().cohort.path, csvOf(labCohort() + repeated(0.5, 2, 1)));
         const std::string path = scratchPath("v1.json");
         ui.type("Contract file", QString::fromStdString(path));
         ui.click("Sign and write");

@@ -102,7 +102,7 @@ private Q_SLOTS:
         const WindowDriver ui;
         const std::string path = writeScratch(csvOf(labCohort()));
         ui.load(path);
-        replaceFile(path, csvOf(labPolicyCohort()));
+        overwrite(path, csvOf(labPolicyCohort()));
         VERIFY_CONTAINS(ui.text("notice"), "changed on disk");
         ui.click("Load it again");
         QTRY_VERIFY(ui.text("cohortCounts").startsWith("12 rows"));

@@ -52,7 +52,7 @@ private Q_SLOTS:
         study.cohort.reading.positive = "yes";
         study.cohort.reading.where = {"score>0.1"};
         const std::string path = scratchPath("a.study.json");
-        replaceFile(path, studyText(study, path));
+        overwrite(path, studyText(study, path));
         ui.load(path);
         ui.trigger("Use another cohort");
         ui.answerFileDialog(

@@ -16,7 +16,7 @@ namespace {
 std::string writeLabStudy(const std::string& path, double falsePositive = 12) {
     std::string text =
         studyText({{sourcePath("resources/examples/lab.csv"), {}}, termsWithCosts(falsePositive, 80)}, path);
-    replaceFile(path, text);
+    overwrite(path, text);
     return text;
 }
 

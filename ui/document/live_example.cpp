@@ -61,8 +61,8 @@ LiveExample writeLiveExample(Progress& progress) {
             }
         }
     }
-    replaceFile(example.contract, envelope.text());
-    replaceFile(example.files.decisions.path, decisions);
+    replaceFile(example.contract, envelope.text(), Content::Contract);
+    replaceFile(example.files.decisions.path, decisions, Content::Decisions);
     replaceFile(example.files.outcomes.path, outcomes);
     return example;
 }

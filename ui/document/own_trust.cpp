@@ -32,7 +32,7 @@ void edit(const std::function<void(Trust&)>& change) {
     change(trust);
     trust.check();
     QDir().mkpath(QFileInfo(path()).path());
-    replaceFile(path().toStdString(), trust.text());
+    replaceFile(path().toStdString(), trust.text(), Content::Trust);
 }
 
 void enrol(const std::string& policy, const QString& keyPath, const PublicKey& key) {

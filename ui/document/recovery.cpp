@@ -76,9 +76,11 @@ void DraftKeeper::keep(const std::function<void()>& then) {
                 QDir().mkpath(draftFolder());
                 lock_.tryLock();
             }
-            replaceFile(path_.toStdString(), prettyJson({{"path", file.path.toStdString()},
-                                                         {"saved", file.text},
-                                                         {"study", studyText(study, path_.toStdString())}}));
+            replaceFile(path_.toStdString(),
+                        prettyJson({{"path", file.path.toStdString()},
+                                    {"saved", file.text},
+                                    {"study", studyText(study, path_.toStdString())}}),
+                        Content::Draft);
             if (then) {
                 then();
             }

@@ -75,7 +75,10 @@ bool StudyFile::hasChanged() const {
 }
 
 StudyDocument::StudyDocument(QObject* parent)
-    : QObject(parent), undoStack_(new QUndoStack(this)), breakdowns_(new Breakdowns(*this)) {}
+    : QObject(parent), undoStack_(new QUndoStack(this)), breakdowns_(new Breakdowns(*this)) {
+    connect(this, &StudyDocument::changed, this,
+            [this] { inUse_.set(isOpen() ? cohortPathsOf(study()) : std::vector<std::string>()); });
+}
 
 StudyDocument::~StudyDocument() {
     undoStack_->disconnect();
@@ -125,7 +128,7 @@ void StudyDocument::close() {
 
 void StudyDocument::save(const QString& path) {
     StudyFile saved{path, studyText(study(), path.toStdString())};
-    replaceFile(path.toStdString(), saved.text);
+    replaceFile(path.toStdString(), saved.text, Content::Study);
     file_ = std::move(saved);
     undoStack_->setClean();
     Q_EMIT changed();

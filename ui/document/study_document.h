@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/job.h"
+#include "study/output.h"
 #include "study/remedies.h"
 
 class QUndoStack;
@@ -107,6 +108,7 @@ private:
     State state_;
     Analysis analysis_;
     StudyFile file_;
+    FilesInUse inUse_;
     QUndoStack* undoStack_;
     Breakdowns* breakdowns_;
     Job loading_;

@@ -17,7 +17,8 @@ void save(PlotView* plot, PlotFormat format, const QString& ending) {
     const QString suggestion = unusedPath(preferences::lastFolder(), plot->accessibleName().toLower(), ending);
     chooseNewFile(plot, "Save the plot", suggestion, Existing::AskToReplace, [plot, format](const QString& path) {
         try {
-            replaceFile(path.toStdString(), plot->exported(format).toStdString());
+            replaceFile(path.toStdString(), plot->exported(format).toStdString(),
+                        format == PlotFormat::Csv ? Content::Table : Content::Other);
         } catch (const InputError& error) {
             tell(plot, "The plot was not saved", error.what());
         }
