@@ -36,7 +36,10 @@ int runMonitor(const Arguments& arguments) {
         readLiveLog(verify(readSmallFile(arguments.text("contract")), loadTrust(arguments.text("--trust")), at),
                     {{arguments.text("decisions")},
                      {arguments.text("outcomes"), arguments.text("--encoding"), arguments.text("--sheet")},
-                     arguments.text("--positive")},
+                     arguments.text("--positive"),
+                     arguments.text("--negative"),
+                     arguments.all("--id"),
+                     arguments.text("--label")},
                     progress);
     const Monitoring result = monitor(log, at, progress);
     std::optional<Shadow> shadow;
@@ -74,14 +77,18 @@ Command monitorCommand() {
         "  calibrant-cli monitor contract.json decisions.jsonl outcomes.csv --trust trust.json --shadow v2.study.json",
         {{"contract", "FILE", "The contract", Occurs::Required},
          {"decisions", "FILE", "The records that decide wrote", Occurs::Required},
-         {"outcomes", "FILE", "A table with id, label, and optionally the action really taken", Occurs::Required},
+         {"outcomes", "FILE", "A table of ids and labels, and optionally the action really taken", Occurs::Required},
          trustOption(),
          {"--at", "TIME", "Judge as of this time, such as 2027-01-31T09:30:00Z"},
          {"--json", "", "Print JSON"},
          {"--check", "", "Exit with 1 if there is an alert"},
          {"--shadow", "CANDIDATE", "Also replay this contract or study on the logged scores"},
          {"--next-study", "STUDY", "Also write the next version's study, and its cohort beside it"},
-         {"--positive", "NAME", "The label that means \"event\" (default: as in the contract's cohort)"},
+         {"--id", "NAME", "Column of the outcomes' ids; repeat it for a key (default: as signed, or id)",
+          Occurs::Repeated},
+         {"--label", "NAME", "Column of the outcomes (default: as signed, or label)"},
+         {"--positive", "NAME", "The label that means \"event\" (default: as signed)"},
+         {"--negative", "NAME", "The label that means \"no event\"; any other is unknown (default: as signed)"},
          {"--encoding", "NAME", "Text encoding of the outcomes"},
          {"--sheet", "NAME", "Sheet of a workbook of outcomes"}},
         runMonitor};

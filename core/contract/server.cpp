@@ -32,42 +32,6 @@ std::string mismatchOf(const Json& stated, const Json& expected) {
 
 } // namespace
 
-void Ruling::turnAway() {
-    action = page->rationer.value().nextBest(probability);
-    reason = claim ? Reason::Capacity : Reason::Tie;
-}
-
-Judge::Judge(const Terms& resolved, Scale scale, std::optional<Calibrator> calibrator)
-    : rulebook_(resolved), numeric_(resolved.numeric), scale_(scale), calibrator_(std::move(calibrator)) {}
-
-Ruling Judge::rule(double score, std::string_view group) const {
-    const double value =
-        scale_ == Scale::Percent ? format::hundredthOf(score) : (scale_ == Scale::Logit ? expit(score) : score + 0.0);
-    if (!std::isfinite(score) || (scale_ != Scale::Raw && !within(value, 0, 1))) {
-        return {.reason = Reason::InvalidScore};
-    }
-    if (scale_ == Scale::Raw && !(calibrator_ && within(value, calibrator_->seen.low, calibrator_->seen.high))) {
-        return {.reason = Reason::Unsupported};
-    }
-    const double probability = calibrator_ ? calibrator_->map.apply(value) : value;
-    if (probability > 0 && exceeds(numeric_.resolution, probability) &&
-        numeric_.belowResolution == BelowResolution::Hold) {
-        return {.reason = Reason::BelowResolution, .probability = probability};
-    }
-    const Rulebook::Page* page = rulebook_.pageFor(group);
-    const auto action = page != nullptr ? page->decider.decide(probability) : std::nullopt;
-    if (!action) {
-        return {.reason = Reason::Unsupported, .probability = probability};
-    }
-    Ruling ruling{action, page->decider.isTie(probability) ? std::optional(Reason::Tie) : std::nullopt, probability,
-                  page, page->claimOf(*action, probability)};
-    if (ruling.claim == 0) {
-        ruling.claim.reset();
-        ruling.turnAway();
-    }
-    return ruling;
-}
-
 FieldTexts servedScopeOf(const Contract& contract) {
     FieldTexts scope = contract.terms.scope.names;
     scope.insert({{"policy", contract.terms.policy},
@@ -82,21 +46,44 @@ std::string scopeFileText(const Contract& contract) {
     return prettyJson(json);
 }
 
-Server::Server(Verification verification, std::string_view scopeText) : verification_(std::move(verification)) {
-    const Json scope = parseJson(scopeText);
+ScoreIds::ScoreIds(const Contract& contract)
+    : scopeId_(idOfJson(parseJson(scopeFileText(contract)))), hasGroups_(contract.terms.groups.has_value()) {}
+
+ScoreIds::ScoreIds(const Json& scope) : scopeId_(idOfJson(scope)) {
     if (!scope.is_object()) {
         JsonField(scope, "The scope").mustBe("an object");
     }
-    scopeId_ = idOfJson(scope);
+}
+
+std::string ScoreIds::digestOf(std::string_view id, std::string_view score,
+                               std::optional<std::string_view> group) const {
+    // The RFC 8785 form, written out because this runs for every case.
+    thread_local std::string json;
+    json = R"({"group":)";
+    group ? appendJsonString(json, *group) : void(json += "null");
+    appendJsonString(json += R"(,"id":)", id);
+    json.append(R"(,"scope":")").append(scopeId_).append(R"(","score":)").append(score) += '}';
+    return sha256(json);
+}
+
+std::string ScoreIds::digestOf(std::string_view id, double score, std::string_view group) const {
+    return digestOf(id, std::isfinite(score) ? format::exact(score) : "null",
+                    hasGroups_ ? std::optional(group) : std::nullopt);
+}
+
+Server::Server(Verification verification, std::string_view scopeText)
+    : verification_(std::move(verification)), scoreIds_(parseJson(scopeText)) {
     const auto& contract = verification_.contract();
     if (!contract || !verification_.valid()) {
         return;
     }
-    if (const std::string mismatch = mismatchOf(scope, parseJson(scopeFileText(*contract))); !mismatch.empty()) {
+    if (const std::string mismatch = mismatchOf(parseJson(scopeText), parseJson(scopeFileText(*contract)));
+        !mismatch.empty()) {
         verification_.reject(Reason::ScopeMismatch, mismatch);
         return;
     }
-    judge_.emplace(contract->terms, contract->reading.scale, contract->calibrator);
+    judge_.emplace(*contract);
+    scoreIds_ = ScoreIds(*contract);
     notBefore_ = contract->notBefore;
     freshUntil_ = freshUntil(contract->terms).value_or(Instant{});
     expires_ = contract->expires;
@@ -116,17 +103,6 @@ std::optional<Reason> Server::refusalAt(Instant time) const {
 Ruling Server::rule(double score, std::string_view group, Instant time) const {
     const auto refusal = refusalAt(time);
     return refusal || !judge_ ? Ruling{.reason = refusal} : judge_->rule(score, group);
-}
-
-std::string Server::scoreDigest(std::string_view id, std::string_view score,
-                                std::optional<std::string_view> group) const {
-    // The RFC 8785 form, written out because this runs for every case.
-    thread_local std::string json;
-    json = R"({"group":)";
-    group ? appendJsonString(json, *group) : void(json += "null");
-    appendJsonString(json += R"(,"id":)", id);
-    json.append(R"(,"scope":")").append(scopeId_).append(R"(","score":)").append(score) += '}';
-    return sha256(json);
 }
 
 bool Server::isAudited(std::string_view scoreDigest) const {

@@ -1,8 +1,9 @@
 #include "calibrant/serving.h"
 
 #include "base/digest.h"
-#include "base/format.h"
+#include "contract/scale_check.h"
 #include "contract/server.h"
+#include "contract/slots.h"
 
 namespace calibrant::serving {
 namespace {
@@ -29,10 +30,26 @@ Decision decisionOf(const Ruling& ruling) {
 struct Policy::Served {
     Server server;
 
-    [[nodiscard]] const Terms& terms() const { return server.verification().contract().value().terms; }
+    [[nodiscard]] const Contract& contract() const { return server.verification().contract().value(); }
     [[nodiscard]] std::string digestOf(const Case& scored) const {
-        const std::string score = std::isfinite(scored.score) ? format::exact(scored.score) : "null";
-        return server.scoreDigest(scored.id, score, terms().groups ? std::optional(scored.group) : std::nullopt);
+        return server.scoreIds().digestOf(scored.id, scored.score, scored.group);
+    }
+
+    void ration(std::span<const Case> cases, std::vector<Ruling>& rulings, double limit) const {
+        const auto lotAt = [&](std::size_t i) { return [&, i] { return lotOf(digestOf(cases[i])); }; };
+        Slots slots(limit);
+        slots.shareAmong([&](const auto& visit) {
+            for (std::size_t i = 0; i < rulings.size(); ++i) {
+                if (const auto& claim = rulings[i].claim) {
+                    visit(*claim, lotAt(i), 1);
+                }
+            }
+        });
+        for (std::size_t i = 0; i < rulings.size(); ++i) {
+            if (const auto& claim = rulings[i].claim; claim && !slots.take(*claim, lotAt(i))) {
+                rulings[i].turnAway();
+            }
+        }
     }
 };
 
@@ -53,18 +70,14 @@ Decision Policy::decide(double score, std::string_view group, Clock::time_point 
 }
 
 std::vector<Decision> Policy::decideBatch(std::span<const Case> cases, Clock::time_point now) const {
+    ScaleCheck scale(served_->contract());
+    std::ranges::for_each(cases, [&](const Case& scored) { scale.add(scored.score); });
     std::vector<Ruling> rulings;
-    std::vector<std::pair<Claim, std::size_t>> claims;
-    for (const Case& scored : cases) {
-        if (const auto saving =
-                rulings.emplace_back(served_->server.rule(scored.score, scored.group, instantOf(now))).claim) {
-            claims.emplace_back(Claim{*saving, served_->digestOf(scored)}, rulings.size() - 1);
-        }
-    }
-    std::sort(claims.begin(), claims.end());
-    for (auto i = static_cast<std::size_t>(served_->terms().capacity.value_or(Capacity{}).limit); i < claims.size();
-         ++i) {
-        rulings[claims[i].second].turnAway();
+    std::ranges::transform(cases, std::back_inserter(rulings), [&](const Case& scored) {
+        return served_->server.rule(scale.vetted(scored.score), scored.group, instantOf(now));
+    });
+    if (const auto& capacity = served_->contract().terms.capacity) {
+        served_->ration(cases, rulings, capacity->limit);
     }
     std::vector<Decision> decisions;
     std::ranges::transform(rulings, std::back_inserter(decisions), decisionOf);
@@ -85,7 +98,7 @@ const std::string& Policy::contractId() const {
 
 std::vector<std::string> Policy::actions() const {
     std::vector<std::string> names;
-    std::ranges::transform(served_->terms().costs.value().actions, std::back_inserter(names), &Action::name);
+    std::ranges::transform(served_->contract().terms.costs.value().actions, std::back_inserter(names), &Action::name);
     return names;
 }
 

@@ -99,11 +99,11 @@ Verification verify(std::string_view envelopeText, const Trust& trust, Instant a
         result.contractId_ = envelope.contractId();
         result.checkSignatures(envelope, trust);
         isTrusted = result.valid();
-        if (isTrusted && trust.revokedContracts.contains(result.contractId_)) {
-            result.reject(Reason::Revoked, "The trust file revokes this contract. Use another version.");
-        }
-        if (!result.valid()) {
+        if (!isTrusted) {
             return result;
+        }
+        if (trust.revokedContracts.contains(result.contractId_)) {
+            result.reject(Reason::Revoked, "The trust file revokes this contract. Use another version.");
         }
         const Contract& contract = result.contract_.emplace(Contract::parse(envelope.payload()));
         if (const auto policy = trust.policies.find(contract.terms.policy);

@@ -53,7 +53,8 @@ public:
     /// The trusted signers whose signatures are good, by their names in the trust file.
     [[nodiscard]] const std::vector<std::string>& signers() const { return signers_; }
     [[nodiscard]] const std::vector<RoleStatus>& roles() const { return roles_; }
-    /// Present once every role is found to have signed a sound payload, even if its time is up or it is superseded.
+    /// Present once every role is found to have signed a sound payload, even if it has ended, or is superseded or
+    /// revoked.
     [[nodiscard]] const std::optional<Contract>& contract() const { return contract_; }
 
     /// For a further check that has failed. There is no way back to valid.

@@ -1,74 +1,124 @@
 #include "study/decide.h"
 
 #include "base/format.h"
+#include "contract/slots.h"
 #include "evidence/cohort.h"
-#include "evidence/columns.h"
+#include "study/as_signed.h"
 #include "table/rereadable.h"
-
-#include <atomic>
-#include <queue>
 
 namespace calibrant {
 namespace {
 
 constexpr std::string_view kScopePrefix = "scope_";
 
+/// What only the whole column of scores can tell.
+struct ScoreSurvey {
+    DecimalMarks marks;
+    /// Absent without a contract to say what the scale is.
+    std::optional<ScaleCheck> scale;
+};
+
+Reading signedReadingOf(const Server& server) {
+    const auto& contract = server.verification().contract();
+    return contract ? contract->reading : Reading();
+}
+
+/// Reads under `marks`, which are first set from the top of the file if they are not known.
+ScoreSurvey surveyOnce(const Server& server, const DecideOptions& options, std::optional<DecimalMarks>& marks,
+                       Progress& progress) {
+    const Reading reading = signedReadingOf(server);
+    const std::unique_ptr<Table> table = openTable(options.table, progress);
+    ColumnSlots slots(*table);
+    slots.slotFor(columnFor("score", table->columns(), options.score, reading.score));
+    slots.select();
+    ScoreSurvey blank;
+    if (const auto& contract = server.verification().contract()) {
+        blank.scale.emplace(*contract);
+    }
+    const auto surveyOf = [&](const Batch& batch, DecimalMarks known) {
+        ScoreSurvey part = blank;
+        NumberReader numbers = batch.numberReader(known);
+        for (const std::string_view cell : batch.cells) {
+            const double score = scoreInCell(cell, reading.scale, numbers);
+            part.scale ? part.scale->add(score) : void();
+        }
+        part.marks = numbers.seen();
+        return part;
+    };
+    Batch first;
+    table->next(first);
+    const DecimalMarks known = marks.emplace(marks ? DecimalMarks(*marks) : surveyOf(first, {}).marks);
+    ScoreSurvey whole = surveyOf(first, known);
+    table->scan(progress, [&](const Batch& batch) {
+        return [&, part = surveyOf(batch, known)] {
+            whole.marks = {whole.marks.point || part.marks.point, whole.marks.comma || part.marks.comma};
+            if (whole.scale && part.scale) {
+                *whole.scale += *part.scale;
+            }
+        };
+    });
+    return whole;
+}
+
+ScoreSurvey surveyScores(const Server& server, const DecideOptions& options, Progress& progress) {
+    // The top of the file nearly always shows its decimal marks. Where the rest proves it wrong, read it again.
+    std::optional<DecimalMarks> marks;
+    const ScoreSurvey survey = surveyOnce(server, options, marks, progress);
+    return std::exchange(marks, survey.marks) == survey.marks ? survey : surveyOnce(server, options, marks, progress);
+}
+
 /// The table of scores, and how a row of it becomes a record.
 class ScoreTable {
 public:
-    ScoreTable(const Server& server, const DecideOptions& options, TableOptions file, Progress& progress)
-        : server_(server) {
-        file.expectedNames = {"id", "score", options.id, options.score};
+    ScoreTable(const Server& server, const DecideOptions& options, const ScoreSurvey& survey, Progress& progress)
+        : server_(server), survey_(survey) {
+        TableOptions file = options.table;
         // A record is some twenty times the size of its row.
         file.blockBytes = std::size_t{32} << 10U;
         table_ = openTable(file, progress);
-        const std::vector<std::string>& columns = table_->columns();
-        const auto& contract = server.verification().contract();
-        id_ = slotFor(options.id.empty() ? "id" : options.id);
-        score_ = slotFor(options.score.empty() ? scoreColumnOf(columns) : options.score);
-        if (contract) {
-            scale_ = contract->reading.scale;
-            group_ = contract->terms.groups ? slotFor(contract->terms.groups->column) : kUnselected;
-            findScopeColumns(servedScopeOf(*contract));
+        const Reading reading = signedReadingOf(server);
+        scale_ = reading.scale;
+        ColumnSlots slots(*table_);
+        idColumns_ = keysOf(table_->columns(), options.id, reading)[0];
+        ids_ = slots.slotsFor(idColumns_);
+        scoreColumn_ = columnFor("score", table_->columns(), options.score, reading.score);
+        score_ = slots.slotFor(scoreColumn_);
+        if (const auto& contract = server.verification().contract()) {
+            group_ = contract->terms.groups ? slots.slotFor(contract->terms.groups->column) : kUnselected;
+            findScopeColumns(servedScopeOf(*contract), slots);
         }
-        table_->select(selected_);
+        slots.select();
     }
 
+    [[nodiscard]] const std::vector<std::string>& idColumns() const { return idColumns_; }
+    [[nodiscard]] const std::string& scoreColumn() const { return scoreColumn_; }
     Table& table() { return *table_; }
 
     /// A row that does not fit the header has a record too, in its place, so that records and rows stay in step.
     template <typename Take>
     void forEachRecord(const Batch& batch, Instant time, const Take& take) const {
-        NumberReader numbers = batch.numberReader();
+        NumberReader numbers = batch.numberReader(survey_.marks);
+        KeyReader keys(ids_);
         auto fault = batch.faults.begin();
         for (std::size_t i = 0; i <= batch.rows(); ++i) {
             for (; fault != batch.faults.end() && (i == batch.rows() || fault->line < batch.lines[i]); ++fault) {
-                Record record{{}, {}, {}, server_.rule(kUndefined, {}, time), server_.scoreDigest({}, "null", {})};
+                Record record{{},
+                              {},
+                              {},
+                              server_.rule(kUndefined, {}, time),
+                              server_.scoreIds().digestOf({}, "null", std::nullopt)};
                 take(record);
             }
             if (i < batch.rows()) {
                 const std::string group = group_ == kUnselected ? "" : normalizedName(batch.row(i)[group_]);
-                Record record = recordOf(batch.row(i), group, time, numbers);
+                Record record = recordOf(batch.row(i), keys.idIn(batch.row(i)), group, time, numbers);
                 take(record);
             }
         }
     }
 
 private:
-    static std::string scoreColumnOf(const std::vector<std::string>& columns) {
-        const std::vector<std::string> usual = columnsNamedFor(Role::Score, columns);
-        return usual.size() == 1 ? usual[0] : "score";
-    }
-
-    std::size_t slotFor(const std::string& name) {
-        const std::size_t column = columnIndex(table_->columns(), name);
-        if (std::ranges::count(selected_, column) == 0) {
-            selected_.push_back(column);
-        }
-        return std::ranges::find(selected_, column) - selected_.begin();
-    }
-
-    void findScopeColumns(const FieldTexts& scope) {
+    void findScopeColumns(const FieldTexts& scope, ColumnSlots& slots) {
         for (const std::string& column : table_->columns()) {
             if (const std::string key = columnKey(column); key.starts_with(kScopePrefix)) {
                 const auto expected = scope.find(key.substr(kScopePrefix.size()));
@@ -76,89 +126,86 @@ private:
                     throw InputError("The column " + inQuotes(column) +
                                      " names no part of the scope, so it could not be checked. Rename it.");
                 }
-                scopeCells_.emplace_back(slotFor(column), expected->second);
+                scopeCells_.emplace_back(slots.slotFor(column), expected->second);
             }
         }
     }
 
-    Record recordOf(std::span<const std::string_view> cells, std::string_view group, Instant time,
+    Record recordOf(std::span<const std::string_view> cells, std::string_view id, std::string_view group, Instant time,
                     NumberReader& numbers) const {
         const double score = scoreInCell(cells[score_], scale_, numbers);
-        Record record{cells[id_],
+        Record record{id,
                       group_ == kUnselected ? std::nullopt : std::optional(group),
                       std::isnan(score) ? "" : format::exact(score),
                       {},
                       {}};
         const bool isInScope = std::ranges::all_of(
             scopeCells_, [&](const auto& expected) { return cells[expected.first] == expected.second; });
-        record.ruling = isInScope ? server_.rule(score, group, time)
+        record.ruling = isInScope ? server_.rule(survey_.scale ? survey_.scale->vetted(score) : score, group, time)
                                   : Ruling{.reason = server_.refusalAt(time).value_or(Reason::ScopeMismatch)};
-        record.scoreDigest = server_.scoreDigest(record.id, record.score.empty() ? "null" : record.score, record.group);
+        record.scoreDigest =
+            server_.scoreIds().digestOf(record.id, record.score.empty() ? "null" : record.score, record.group);
         record.isAudited = server_.isAudited(record.scoreDigest);
         return record;
     }
 
     const Server& server_;
+    const ScoreSurvey& survey_;
     std::unique_ptr<Table> table_;
-    std::vector<std::size_t> selected_;
-    std::size_t id_ = 0;
+    std::vector<std::string> idColumns_;
+    std::string scoreColumn_;
+    std::vector<std::size_t> ids_;
     std::size_t score_ = 0;
     std::size_t group_ = kUnselected;
     std::vector<std::pair<std::size_t, std::string>> scopeCells_;
     Scale scale_ = Scale::Probability;
 };
 
-/// The slots of a batch. A claim wins one if it is no later in the queue than the last that fits.
-class Slots {
-public:
-    void count(ScoreTable scores, std::int64_t limit, Instant time, Progress& progress) {
-        std::priority_queue<Claim> winners;
-        scores.table().scan(progress, [&](const Batch& batch) {
-            std::vector<Claim> claims;
-            scores.forEachRecord(batch, time, [&](const Record& record) {
-                if (record.ruling.claim) {
-                    claims.push_back({*record.ruling.claim, record.scoreDigest});
-                }
-            });
-            return [&, claims = std::move(claims)] {
-                for (const Claim& claim : claims) {
-                    winners.push(claim);
-                    if (std::ssize(winners) > limit) {
-                        winners.pop();
-                    }
-                }
-            };
+void enterClaims(ScoreTable scores, Slots& slots, Instant time, Progress& progress) {
+    scores.table().scan(progress, [&](const Batch& batch) {
+        std::vector<Claim> claims;
+        scores.forEachRecord(batch, time, [&](const Record& record) {
+            if (record.ruling.claim) {
+                claims.push_back({*record.ruling.claim, lotOf(record.scoreDigest)});
+            }
         });
-        last_ = winners.empty() ? Claim{kInfinity, {}} : winners.top();
-        for (; !winners.empty(); winners.pop()) {
-            ++(winners.top() == last_ ? forLast_ : forEarlier_);
-        }
+        return [&, claims = std::move(claims)] {
+            std::ranges::for_each(claims, [&](const Claim& claim) { slots.enter(claim); });
+        };
+    });
+    slots.close();
+}
+
+/// With the table as it is to be opened each time.
+DecideOptions settled(DecideOptions options, const Rereadable& copy, const Reading& reading, Progress& progress) {
+    TableOptions& file = options.table;
+    file.path = copy.path();
+    file.expectedNames = {"id", "score", options.score, reading.score};
+    for (const std::vector<std::string>& key : {options.id, reading.id}) {
+        file.expectedNames.insert(file.expectedNames.end(), key.begin(), key.end());
     }
-
-    /// Counting them off keeps the limit even if a row is repeated, or the file changes between the two readings.
-    bool take(const Claim& claim) { return claim == last_ ? forLast_-- > 0 : claim < last_ && forEarlier_-- > 0; }
-
-private:
-    Claim last_;
-    std::atomic<std::int64_t> forLast_ = 0;
-    std::atomic<std::int64_t> forEarlier_ = 0;
-};
+    std::erase(file.expectedNames, "");
+    file.encoding = encodingFor(file, reading, progress);
+    return options;
+}
 
 DecideSummary decideAll(const Server& server, const DecideOptions& options,
                         const std::function<void(std::string_view)>& write, Progress& progress) {
     const auto& contract = server.verification().contract();
-    TableOptions file = options.table;
-    std::optional<Rereadable> copy;
-    Slots slots;
+    const ScoreSurvey survey = surveyScores(server, options, progress);
+    std::optional<Slots> slots;
     if (contract && contract->terms.capacity) {
-        file.path = copy.emplace(file.path, progress).path();
-        slots.count({server, options, file, progress}, static_cast<std::int64_t>(contract->terms.capacity->limit),
+        enterClaims({server, options, survey, progress}, slots.emplace(contract->terms.capacity->limit),
                     options.clock(), progress);
     }
-    ScoreTable scores(server, options, file, progress);
+    ScoreTable scores(server, options, survey, progress);
     const RecordWriter writer(server.verification(), options.format);
-    write(writer.header());
-    DecideSummary summary{0, {}, server.refusalAt(options.clock())};
+    write(options.withHeader ? writer.header() : "");
+    DecideSummary summary{.held = {},
+                          .refusal = server.refusalAt(options.clock()),
+                          .wrongScale = survey.scale && survey.scale->isWrong() ? survey.scale : std::nullopt,
+                          .id = scores.idColumns(),
+                          .score = scores.scoreColumn()};
     scores.table().scan(progress, [&](const Batch& batch) {
         const Instant time = options.clock();
         const std::string timeText = toText(time);
@@ -167,7 +214,7 @@ DecideSummary decideAll(const Server& server, const DecideOptions& options,
         DecideSummary part{0, {}, server.refusalAt(time)};
         scores.forEachRecord(batch, time, [&](Record& record) {
             Ruling& ruling = record.ruling;
-            if (ruling.claim && !slots.take({*ruling.claim, record.scoreDigest})) {
+            if (ruling.claim && !slots.value().take(*ruling.claim, [&] { return lotOf(record.scoreDigest); })) {
                 ruling.turnAway();
             }
             ++(ruling.action ? part.decided : part.held[ruling.reason.value()]);
@@ -198,7 +245,8 @@ double scoreInCell(std::string_view cell, Scale scale, NumberReader& numbers) {
 DecideSummary decide(const Server& server, const DecideOptions& options,
                      const std::function<void(std::string_view)>& write, Progress& progress) {
     try {
-        return decideAll(server, options, write, progress);
+        const Rereadable copy(options.table.path, progress);
+        return decideAll(server, settled(options, copy, signedReadingOf(server), progress), write, progress);
     } catch (const InputError& error) {
         throw inFile(options.table.path, error);
     }

@@ -2,10 +2,11 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "contract/server.h"
+#include "contract/slots.h"
 #include "evidence/parallel.h"
 #include "evidence/read_cohort.h"
-#include "policy/rulebook.h"
-#include "study/analysis.h"
+#include "study/case_ids.h"
 
 namespace calibrant {
 namespace {
@@ -17,53 +18,93 @@ struct Fate {
     const std::string* fallback = nullptr;
 };
 
-/// One contract's actions on a cohort's rows, with any capacity projected on them.
+/// A cohort's scores have been scaled and reversed as they were read.
+Reading readingOfCohortScores(const Reading& reading) {
+    Reading done;
+    done.scale = reading.scale == Scale::Raw ? Scale::Raw : Scale::Probability;
+    return done;
+}
+
+/// The score as the file has it, which goes into a `score_id`: the shortest that would have been read as `score`.
+double scoreAsSent(double score, const Reading& reading) {
+    const double forward = reading.reverse ? reversedScore(score, reading.scale) : score;
+    if (reading.scale == Scale::Raw || (reading.scale == Scale::Probability && !reading.reverse)) {
+        return forward;
+    }
+    const double rough =
+        reading.scale == Scale::Logit ? logit(forward) : forward * (reading.scale == Scale::Percent ? 100 : 1);
+    for (int digits = 1; digits <= 16 && std::isfinite(rough); ++digits) {
+        if (const double sent = format::significant(rough, digits);
+            scoreAsRead(sent, reading.scale, reading.reverse) == score) {
+            return sent;
+        }
+    }
+    return rough;
+}
+
+/// One contract's actions on a cohort's rows. They are one batch, with any capacity scaled to their weight.
 class Replay {
 public:
     Replay(const Contract& contract, CohortPtr cohort, Progress& progress)
-        : contract_(contract), cohort_(std::move(cohort)), rulebook_(contract.terms) {
-        if (contract.terms.capacity) {
-            std::optional<Calibrator> onAllRows = contract.calibrator;
-            if (onAllRows) {
-                onAllRows->fitShare = 0;
-            }
-            allocation_ = price(onAllRows ? measureThrough(cohort_, *onAllRows, progress) : measure(cohort_, progress),
-                                contract.terms, {})
-                              .report.allocation;
+        : cohort_(std::move(cohort)),
+          judge_(contract.terms, readingOfCohortScores(contract.reading), contract.calibrator), scoreIds_(contract) {
+        if (const auto& capacity = contract.terms.capacity) {
+            double weight = 0;
+            forEachRow(progress,
+                       [&](const RowChunk& chunk, std::size_t row) { weight += chunk.count(row) * chunk.weight(row); });
+            slots_.emplace(capacity->limit * weight / capacity->batchSize).shareAmong([&](const auto& visit) {
+                forEachRow(progress, [&](const RowChunk& chunk, std::size_t row) {
+                    if (const auto claim = judge_.rule(chunk.scores[row], groupOf(chunk, row)).claim) {
+                        visit(*claim, [&] { return lotAt(chunk, row); }, chunk.count(row) * chunk.weight(row));
+                    }
+                });
+            });
         }
     }
 
     [[nodiscard]] const Cohort& cohort() const { return *cohort_; }
     [[nodiscard]] const Rulebook::Page* pageOf(const RowChunk& chunk, std::size_t row) const {
-        return rulebook_.pageFor(chunk.groups.empty() ? std::string_view() : cohort_->groupNames[chunk.groups[row]]);
+        return judge_.rulebook().pageFor(groupOf(chunk, row));
     }
 
     [[nodiscard]] Fate fateOf(const RowChunk& chunk, std::size_t row) const {
-        const auto& calibrator = contract_.calibrator;
-        const double score = chunk.scores[row];
-        const double p = calibrator ? calibrator->map.apply(score) : score;
-        const Rulebook::Page* page = pageOf(chunk, row);
-        const bool isSeen =
-            !calibrator || !calibrator->map.isRaw || within(score, calibrator->seen.low, calibrator->seen.high);
-        const auto action = page != nullptr && isSeen ? page->decider.decide(p) : std::nullopt;
-        if (!action) {
-            return {};
-        }
-        Fate fate{&page->costs.actions[*action].name};
-        if (const auto claim = page->claimOf(*action, p); claim && allocation_) {
-            fate.chance = *claim > allocation_->slotValue
-                              ? 1
-                              : (*claim == allocation_->slotValue ? allocation_->marginalShare : 0);
-            fate.fallback = &page->costs.actions[page->rationer.value().nextBest(p)].name;
+        Ruling ruling = judge_.rule(chunk.scores[row], groupOf(chunk, row));
+        const auto action = [&] { return ruling.action ? &ruling.page->costs.actions[*ruling.action].name : nullptr; };
+        Fate fate{action()};
+        if (ruling.claim && slots_) {
+            fate.chance = slots_->shareOf(*ruling.claim, [&] { return lotAt(chunk, row); });
+            ruling.turnAway();
+            fate.fallback = action();
         }
         return fate;
     }
 
 private:
-    const Contract& contract_;
+    void forEachRow(Progress& progress, const std::function<void(const RowChunk&, std::size_t)>& visit) const {
+        for (const RowChunk& chunk : cohort_->chunks) {
+            progress.throwIfCancelled();
+            for (std::size_t row = 0; row < chunk.size(); ++row) {
+                visit(chunk, row);
+            }
+        }
+    }
+
+    [[nodiscard]] std::string_view groupOf(const RowChunk& chunk, std::size_t row) const {
+        return chunk.groups.empty() ? std::string_view() : cohort_->groupNames[chunk.groups[row]];
+    }
+
+    /// Without ids, the rows of one score have one lot, and so share their slots evenly.
+    [[nodiscard]] std::uint64_t lotAt(const RowChunk& chunk, std::size_t row) const {
+        std::string buffer;
+        const std::string_view id = chunk.ids.size() == 0 ? "" : caseIdOf(split(chunk.ids[row], '\0'), buffer);
+        return lotOf(
+            scoreIds_.digestOf(id, scoreAsSent(chunk.scores[row], cohort_->source.reading), groupOf(chunk, row)));
+    }
+
     CohortPtr cohort_;
-    Rulebook rulebook_;
-    std::optional<Allocation> allocation_;
+    Judge judge_;
+    ScoreIds scoreIds_;
+    std::optional<Slots> slots_;
 };
 
 /// An action that the table does not have costs what a hold does.
@@ -89,7 +130,9 @@ double chanceOfSameAction(const Fate& a, const Fate& b) {
 
 CohortPtr cohortForOld(const Contract& before, const CohortPtr& cohort, Progress& progress) {
     CohortSource source = cohort->source;
-    if (std::ranges::count(cohort->columns, before.reading.score) > 0 && before.reading.score != source.reading.score) {
+    const bool hasOldScores = std::ranges::count(cohort->columns, before.reading.score) > 0;
+    source.reading.reverse = hasOldScores ? before.reading.reverse : source.reading.reverse;
+    if (hasOldScores && before.reading.score != source.reading.score) {
         source.reading.score = before.reading.score;
         source.reading.scale = before.reading.scale;
     } else if ((before.reading.scale == Scale::Raw) != (source.reading.scale == Scale::Raw)) {

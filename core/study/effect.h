@@ -8,7 +8,7 @@ namespace calibrant {
 /// What a new version does to the cases.
 struct Effect {
     double rows = 0;
-    /// Fractional where a capacity shares out equal scores.
+    /// Fractional where a row gets part of a slot.
     double changedRows = 0;
     /// Both sets of actions are priced by the new table.
     double costChange = 0;

@@ -11,6 +11,8 @@ class IdIndex {
 public:
     static constexpr std::size_t kNowhere = SIZE_MAX;
 
+    static std::uint64_t hashOf(std::string_view id) { return std::hash<std::string_view>()(id); }
+
     explicit IdIndex(const LiveLog& log) : log_(log), slots_(std::bit_ceil(log.cases.size() * 3 / 2 + 2)) {}
 
     [[nodiscard]] std::size_t find(std::string_view id) const { return caseIn(slots_[slotOf(id, hashOf(id))]); }
@@ -29,7 +31,6 @@ public:
 
 private:
     static constexpr std::uint64_t kIndexBits = 0xFFFF'FFFF;
-    static std::uint64_t hashOf(std::string_view id) { return std::hash<std::string_view>()(id); }
     static std::size_t caseIn(std::uint64_t slot) { return slot == 0 ? kNowhere : (slot & kIndexBits) - 1; }
 
     [[nodiscard]] std::size_t slotOf(std::string_view id, std::uint64_t hash) const {

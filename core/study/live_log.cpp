@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "evidence/cohort.h"
 #include "evidence/columns.h"
+#include "study/as_signed.h"
 #include "study/log_join.h"
 #include "table/csv_writer.h"
 #include "table/limits.h"
@@ -49,13 +50,20 @@ public:
         const std::vector<std::string> names(kLogColumns.begin(), kLogColumns.end());
         file.expectedNames = names;
         const std::unique_ptr<Table> table = openTable(file, progress);
-        selectByName(*table, names);
+        ColumnSlots slots(*table);
+        slots.slotsFor(names);
+        lastSlot_ = slots.slotFor(table->columns().back());
+        slots.select();
+        // Only JSON records have their expected costs in one field, and only they have no guard against formulas.
+        isGuarded_ = !hasColumnNamed(table->columns(), "expected_costs");
         table->scan(progress, [&](const Batch& batch) {
-            requireWhole(batch);
-            return [this, records = recordsIn(batch)] {
+            return [&, records = recordsIn(batch)] {
                 for (std::size_t i = 0; i < records.cases.size(); ++i) {
                     records.cases[i] ? append(*records.cases[i], records.ids[i], records.groups[i])
-                                     : log_.misfitsOf(Misfit::OtherContract).add(records.ids[i]);
+                                     : leaveOut(records.ids[i]);
+                }
+                if (records.isUnfinished) {
+                    log_.unfinished.push_back(fileNameOf(file.path));
                 }
             };
         });
@@ -63,7 +71,7 @@ public:
     }
 
     void readOutcomes(const LiveFiles& files, Progress& progress) {
-        joinOutcomes(log_, index_.value(), states_, files, progress);
+        joinOutcomes(log_, decisions_.value(), files, progress);
     }
 
     /// Closes the gaps that repeats leave.
@@ -76,7 +84,7 @@ public:
         std::swap(all.idBytes, log_.idBytes);
         std::swap(all.idEnds, log_.idEnds);
         for (std::size_t i = 0; i < all.cases.size(); ++i) {
-            if (states_[i] != JoinState::LeftOut) {
+            if (decisions_.value().states[i] != JoinState::LeftOut) {
                 log_.cases.push_back(all.cases[i]);
                 log_.idEnds.push_back((log_.idBytes += all.id(i)).size());
             }
@@ -89,7 +97,9 @@ private:
         std::vector<std::optional<LiveCase>> cases;
         TextColumn ids;
         TextColumn groups;
+        bool isUnfinished = false;
     };
+
     [[nodiscard]] LiveCase caseOf(std::span<const std::string_view> cells, std::uint64_t line,
                                   NumberReader& numbers) const {
         LiveCase one;
@@ -117,15 +127,25 @@ private:
         return one;
     }
 
+    [[nodiscard]] std::string_view textIn(std::string_view cell) const {
+        return isGuarded_ ? withoutFormulaGuard(cell) : cell;
+    }
+
     [[nodiscard]] Records recordsIn(const Batch& batch) const {
         Records records;
+        records.isUnfinished = requireWhole(batch);
         NumberReader numbers = batch.numberReader();
         std::optional<std::pair<std::string_view, Instant>> lastTime;
         for (std::size_t i = 0; i < batch.rows(); ++i) {
             const auto cells = batch.row(i);
-            records.ids.append(withoutFormulaGuard(cells[kIdCell]));
+            // A cut can only have spoilt the last cell, which in our own CSV is not needed.
+            if (mayBeCut(batch, i) && (lastSlot_ < kLogColumns.size() || cells[lastSlot_].empty())) {
+                records.isUnfinished = true;
+                break;
+            }
+            records.ids.append(textIn(cells[kIdCell]));
             records.ids.endText();
-            records.groups.append(withoutFormulaGuard(cells[kGroupCell]));
+            records.groups.append(textIn(cells[kGroupCell]));
             records.groups.endText();
             std::optional<LiveCase>& one = records.cases.emplace_back();
             if (cells[kContractCell] == log_.contractId) {
@@ -137,6 +157,11 @@ private:
             }
         }
         return records;
+    }
+
+    void leaveOut(std::string_view idOfOtherContract) {
+        log_.misfitsOf(Misfit::OtherContract).add(idOfOtherContract);
+        otherIds_.push_back(IdIndex::hashOf(idOfOtherContract));
     }
 
     void append(LiveCase one, std::string_view id, std::string_view group) {
@@ -154,32 +179,42 @@ private:
     }
 
     void indexIds(Progress& progress) {
-        index_.emplace(log_);
-        states_.resize(log_.cases.size());
+        std::ranges::sort(otherIds_);
+        auto& [index, states, otherIds] = decisions_.emplace(
+            Decisions{IdIndex(log_), std::vector<JoinState>(log_.cases.size()), std::move(otherIds_)});
         for (std::size_t i = 0; i < log_.cases.size(); ++i) {
             if (i % 65'536 == 0) {
-                progress.report("Finding repeated ids", static_cast<double>(i) / static_cast<double>(states_.size()));
+                progress.report("Finding repeated ids", static_cast<double>(i) / static_cast<double>(states.size()));
             }
-            index_->expect(log_.id(std::min(i + kLookAhead, states_.size() - 1)));
-            const std::size_t earlier = log_.id(i).empty() ? IdIndex::kNowhere : index_->add(i);
+            index.expect(log_.id(std::min(i + kLookAhead, states.size() - 1)));
+            const std::size_t earlier = log_.id(i).empty() ? IdIndex::kNowhere : index.add(i);
             if (earlier != IdIndex::kNowhere) {
-                LiveCase& first = log_.cases[earlier];
-                const LiveCase& again = log_.cases[i];
-                const bool agree =
-                    first.action == again.action && first.group == again.group &&
-                    std::bit_cast<std::uint64_t>(first.score) == std::bit_cast<std::uint64_t>(again.score);
-                first.decidedAt = std::min(first.decidedAt, again.decidedAt);
-                states_[i] = JoinState::LeftOut;
-                states_[earlier] = agree ? states_[earlier] : JoinState::LeftOut;
+                states[i] = JoinState::LeftOut;
+                takeRepeat(log_.cases[earlier], states[earlier], log_.cases[i]);
                 log_.misfitsOf(Misfit::RepeatedDecision).add(log_.id(i));
             }
         }
     }
 
+    void takeRepeat(LiveCase& first, JoinState& state, const LiveCase& again) {
+        const bool agree = first.action == again.action && first.group == again.group &&
+                           std::bit_cast<std::uint64_t>(first.score) == std::bit_cast<std::uint64_t>(again.score);
+        if (!agree && state != JoinState::LeftOut) {
+            state = JoinState::LeftOut;
+            ++log_.disputedByDay[dayOf(first.decidedAt)];
+        }
+        if (state == JoinState::LeftOut) {
+            ++log_.disputedByDay[dayOf(again.decidedAt)];
+        }
+        first.decidedAt = std::min(first.decidedAt, again.decidedAt);
+    }
+
     LiveLog& log_;
     std::map<std::string, std::uint16_t, std::less<>> groupCodes_;
-    std::optional<IdIndex> index_;
-    std::vector<JoinState> states_;
+    std::size_t lastSlot_ = 0;
+    bool isGuarded_ = true;
+    std::vector<std::uint64_t> otherIds_;
+    std::optional<Decisions> decisions_;
 };
 
 } // namespace
@@ -201,14 +236,18 @@ std::vector<CostTable> LiveLog::costsByGroup() const {
 }
 
 LiveLog readLiveLog(const Verification& verification, const LiveFiles& files, Progress& progress) {
+    constexpr std::array ended{Reason::Revoked, Reason::Superseded, Reason::Stale, Reason::Expired};
     if (const auto reason = verification.rejection();
-        reason && *reason != Reason::Superseded && *reason != Reason::Stale && *reason != Reason::Expired) {
+        reason && (std::ranges::count(ended, *reason) == 0 || !verification.contract())) {
         throw Refusal("Only a trusted contract can be monitored, and this one is " + kReasonNames(*reason) + ". " +
                       verification.message());
     }
     LiveLog log;
     log.contract = verification.contract().value();
     log.contractId = verification.contractId();
+    log.rejection = verification.rejection();
+    log.sources = {files.decisions.path, files.outcomes.path};
+    std::erase(log.sources, "");
     Joiner joiner(log);
     std::string reading = files.decisions.path;
     try {

@@ -38,14 +38,39 @@ struct Misfits {
     void add(std::string_view id);
 };
 
+/// The rows of outcomes whose id is in no record of the log, whatever its contract.
+struct Strangers {
+    Misfits all;
+    /// The rows that did find their decision.
+    double joined = 0;
+    /// The strangers below the first of those, and so not just the table's older history.
+    double afterFirstJoin = 0;
+    /// Those below the last, where the table runs forward in time.
+    double newest = 0;
+};
+
 /// A contract's decisions joined with their outcomes. Rows that repeat an id count once where they agree; where they do
 /// not, the case is left out, or left without an outcome.
 struct LiveLog {
     Contract contract;
     std::string contractId;
+    /// Why the contract no longer serves, if it does not.
+    std::optional<Reason> rejection;
+    /// The files that it was read from.
+    std::vector<std::string> sources;
     std::vector<LiveCase> cases;
     std::vector<std::string> groupNames;
     std::array<Misfits, 4> misfits;
+    Strangers strangers;
+    /// The records that were left out because others with their id disagree.
+    std::map<Day, double> disputedByDay;
+    /// The outcomes whose label is neither the event's nor the other, with those labels in place of ids.
+    Misfits unknownLabels;
+    /// The labels that were read, by labelKey(). Empty where the pair is a plain one, such as 1 and 0.
+    std::string positive;
+    std::string negative;
+    /// The files whose last line was left out as half written.
+    std::vector<std::string> unfinished;
     /// The cases' ids, end to end.
     std::string idBytes;
     std::vector<std::uint64_t> idEnds;
@@ -66,12 +91,15 @@ struct LiveFiles {
     TableOptions decisions;
     /// With no path where none have arrived yet.
     TableOptions outcomes;
-    /// The label that means "event", if it is not the contract's.
+    /// The labels and the outcomes' columns, where they are not the signed cohort's.
     std::string positive = {};
+    std::string negative = {};
+    std::vector<std::string> id = {};
+    std::string label = {};
 };
 
-/// Throws a Refusal unless the contract is trusted, though it may have ended or been superseded; and InputError, with
-/// file, line and value, for a row that cannot be read.
+/// Throws a Refusal unless the contract is trusted, though it may have ended, or been superseded or revoked; and
+/// InputError, with file, line and value, for a row that cannot be read.
 LiveLog readLiveLog(const Verification& verification, const LiveFiles& files, Progress& progress);
 
 inline Price priceOf(const CostTable& costs, std::uint8_t action) {

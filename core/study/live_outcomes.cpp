@@ -1,86 +1,149 @@
 #include "base/text.h"
+#include "evidence/cohort.h"
 #include "evidence/columns.h"
-#include "evidence/conventions.h"
+#include "study/as_signed.h"
 #include "study/log_join.h"
+#include "study/outcome_labels.h"
 #include "table/csv_writer.h"
+#include "table/rereadable.h"
 
 namespace calibrant {
 namespace {
 
 class OutcomeJoiner {
 public:
-    OutcomeJoiner(LiveLog& log, const IdIndex& index, std::vector<JoinState>& states)
-        : log_(log), index_(index), states_(states) {}
+    OutcomeJoiner(LiveLog& log, Decisions& decisions, const LiveFiles& files)
+        : log_(log), index_(decisions.index), states_(decisions.states), otherIds_(decisions.otherIds), files_(files),
+          labels_(log.contract.reading, files.positive, files.negative), negative_(labels_.negative()) {}
 
-    void read(const LiveFiles& files, Progress& progress) {
-        positive_ = labelKey(files.positive.empty() ? log_.contract.reading.positive : files.positive);
-        std::vector<std::string> names{"id", "label", log_.contract.reading.label};
-        TableOptions file = files.outcomes;
-        file.expectedNames = names;
+    void read(Progress& progress) {
+        const Reading& reading = log_.contract.reading;
+        const Rereadable copy(files_.outcomes.path, progress);
+        TableOptions file = files_.outcomes;
+        file.path = copy.path();
+        file.expectedNames = files_.id.empty() ? reading.id : files_.id;
+        file.expectedNames.insert(file.expectedNames.end(), {"id", "label", reading.label, files_.label});
+        std::erase(file.expectedNames, "");
+        file.encoding = encodingFor(file, reading, progress);
+
         const std::unique_ptr<Table> table = openTable(file, progress);
-        const auto has = [&](const std::string& name) {
-            return std::ranges::count(table->columns(), columnKey(name), columnKey) > 0;
-        };
-        const std::vector<std::string> usual = columnsNamedFor(Role::Label, table->columns());
-        labelColumn_ = has("label") ? "label" : (has(names[2]) || usual.size() != 1 ? names[2] : usual[0]);
-        names = {"id", labelColumn_.empty() ? "label" : labelColumn_};
-        if (has("action")) {
-            names.emplace_back("action");
-        }
-        selectByName(*table, names);
-        table->scan(progress, [&](const Batch& batch) {
-            requireWhole(batch);
-            Arrivals arrivals = arrivalsIn(batch);
-            return [this, arrivals = std::move(arrivals)] { take(arrivals); };
-        });
+        ColumnSlots slots(*table);
+        idSlots_ = slots.slotsFor(keyThatJoins(keysOf(table->columns(), files_.id, reading), file, progress));
+        labelColumn_ = labelColumnIn(table->columns());
+        labelSlot_ = slots.slotFor(labelColumn_);
+        actionSlot_ = hasColumnNamed(table->columns(), "action") ? slots.slotFor("action") : kUnselected;
+        slots.select();
+        table->scan(progress,
+                    [&](const Batch& batch) { return [this, arrivals = arrivalsIn(batch)] { take(arrivals); }; });
+        finish();
     }
 
 private:
+    using Meaning = OutcomeLabels::Meaning;
+
     struct Arrival {
         std::size_t index = 0;
         std::int8_t outcome = -1;
         std::optional<std::uint8_t> taken;
     };
     struct Arrivals {
-        std::vector<Arrival> known;
+        /// In the file's order. One that has no decision has its id in `strangers`.
+        std::vector<Arrival> rows;
         std::vector<std::string> strangers;
-        /// Each label that does not mean "event", with the first line that has it. A second may mean "unknown".
+        /// Each label that may mean "no event", with the first line that has it. A second may mean "unknown".
         std::map<std::string, std::uint64_t> otherLabels;
+        std::vector<std::string> unknownLabels;
+        bool hasOutcome = false;
+        bool isUnfinished = false;
+        /// The last row's label, if it may be cut and is one of those others. Only the rows above can tell.
+        std::string doubtfulLabel;
     };
 
-    /// Where 1 means "event" so does true, and where 0 does, so does false.
-    [[nodiscard]] std::optional<bool> isEventLabel(const std::string& key) const {
-        const std::optional<bool> plain = plainOutcome(key);
-        if (positive_.empty()) {
-            return plain;
+    [[nodiscard]] std::string labelColumnIn(const std::vector<std::string>& columns) const {
+        const std::string& asSigned = log_.contract.reading.label;
+        const std::vector<std::string> usual = columnsNamedFor(Role::Label, columns);
+        return files_.label.empty() && !hasColumnNamed(columns, asSigned) && usual.size() == 1
+                   ? usual[0]
+                   : columnFor("label", columns, files_.label, asSigned);
+    }
+
+    /// The id may have been copied from a log in CSV, with its guard.
+    [[nodiscard]] std::size_t caseNamed(std::string_view id) const {
+        const std::size_t index = index_.find(id);
+        return index == IdIndex::kNowhere && id.starts_with('\'') ? index_.find(withoutFormulaGuard(id)) : index;
+    }
+
+    /// The log does not say which column its ids came from, so where the table has two keys, the ids do.
+    [[nodiscard]] std::vector<std::string> keyThatJoins(const std::vector<std::vector<std::string>>& keys,
+                                                        const TableOptions& file, Progress& progress) const {
+        std::vector<std::size_t> joins(keys.size());
+        for (std::size_t k = 0; keys.size() > 1 && k < keys.size(); ++k) {
+            const std::unique_ptr<Table> table = openTable(file, progress);
+            ColumnSlots slots(*table);
+            const std::vector<std::size_t> parts = slots.slotsFor(keys[k]);
+            slots.select();
+            std::vector<bool> isJoined(log_.cases.size());
+            table->scan(progress, [&](const Batch& batch) {
+                KeyReader reader(parts);
+                std::vector<std::size_t> found;
+                for (std::size_t i = 0; i < batch.rows(); ++i) {
+                    found.push_back(caseNamed(reader.idIn(batch.row(i))));
+                }
+                std::erase(found, IdIndex::kNowhere);
+                return [&, found = std::move(found)] {
+                    std::ranges::for_each(found, [&](std::size_t index) { isJoined[index] = true; });
+                };
+            });
+            joins[k] = std::ranges::count(isJoined, true);
         }
-        return key == positive_ || (plain && plain == plainOutcome(positive_));
+        return keys[std::ranges::max_element(joins) - joins.begin()];
+    }
+
+    void addRow(Arrivals& arrivals, const Batch& batch, std::size_t row, std::string_view id) const {
+        const auto cells = batch.row(row);
+        const std::string_view label = cells[labelSlot_];
+        const std::string key = labelKey(label);
+        const Meaning meaning = labels_.meaningOf(label, key);
+        if (meaning == Meaning::Unreadable) {
+            failAtCell(batch.lines[row], labelColumn_, label,
+                       "is not known to mean event or no event. Leave an unknown outcome blank.",
+                       "Or name the two labels with --positive and --negative; any other is then unknown.");
+        }
+        Arrival arrival{caseNamed(id), -1, {}};
+        if (actionSlot_ != kUnselected && !isMissing(cells[actionSlot_])) {
+            arrival.taken = actionNamed(log_.contract, cells[actionSlot_], batch.lines[row]);
+        }
+        if (meaning == Meaning::Unknown) {
+            arrivals.unknownLabels.push_back(key);
+        } else if (meaning != Meaning::Missing) {
+            arrival.outcome = meaning == Meaning::Event ? 1 : 0;
+            arrivals.hasOutcome = true;
+        }
+        if (meaning == Meaning::Other) {
+            mayBeCut(batch, row) && !plainOutcome(key) ? void(arrivals.doubtfulLabel = key)
+                                                       : void(arrivals.otherLabels.emplace(key, batch.lines[row]));
+        }
+        if (arrival.index == IdIndex::kNowhere) {
+            arrivals.strangers.emplace_back(id);
+        }
+        arrivals.rows.push_back(arrival);
     }
 
     [[nodiscard]] Arrivals arrivalsIn(const Batch& batch) const {
         Arrivals arrivals;
+        arrivals.isUnfinished = requireWhole(batch);
+        KeyReader keys(idSlots_);
         for (std::size_t i = 0; i < batch.rows(); ++i) {
-            const auto cells = batch.row(i);
-            index_.expect(batch.row(std::min(i + kLookAhead, batch.rows() - 1))[0]);
-            Arrival arrival{index_.find(withoutFormulaGuard(cells[0])), -1, {}};
-            if (!isMissing(cells[1])) {
-                const std::string key = labelKey(cells[1]);
-                const std::optional<bool> isEvent = isEventLabel(key);
-                if (!isEvent) {
-                    failAtCell(batch.lines[i], labelColumn_, cells[1],
-                               "is not an outcome such as 0 or 1, yes or no. Leave an unknown outcome blank.",
-                               "If it is one, name the label that means \"event\" with --positive.");
+            index_.expect(keys.idIn(batch.row(std::min(i + kLookAhead, batch.rows() - 1))));
+            try {
+                addRow(arrivals, batch, i, keys.idIn(batch.row(i)));
+            } catch (const InputError&) {
+                // Many a saved file has no last line end, so such a row is left out only if it cannot be read.
+                if (!mayBeCut(batch, i)) {
+                    throw;
                 }
-                if (!*isEvent) {
-                    arrivals.otherLabels.emplace(key, batch.lines[i]);
-                }
-                arrival.outcome = *isEvent ? 1 : 0;
+                arrivals.isUnfinished = true;
             }
-            if (cells.size() > 2 && !isMissing(cells[2])) {
-                arrival.taken = actionNamed(log_.contract, cells[2], batch.lines[i]);
-            }
-            arrival.index == IdIndex::kNowhere ? void(arrivals.strangers.emplace_back(cells[0]))
-                                               : arrivals.known.push_back(arrival);
         }
         return arrivals;
     }
@@ -92,13 +155,53 @@ private:
                 failAtCell(line, labelColumn_, key,
                            "and " + inQuotes(negative_) +
                                " cannot both mean \"no event\". Leave an unknown outcome blank.",
-                           "If another label means \"event\" here, name it with --positive.");
+                           "Or name the two labels with --positive and --negative; any other is then unknown.");
             }
         }
-        for (const std::string& id : arrivals.strangers) {
-            log_.misfitsOf(Misfit::NoDecision).add(id);
+        const std::string& last = arrivals.doubtfulLabel;
+        const bool isCut =
+            !last.empty() && (negative_.empty() ? labels_.positive().starts_with(last) : last != negative_);
+        if (isCut || arrivals.isUnfinished) {
+            log_.unfinished.push_back(fileNameOf(files_.outcomes.path));
         }
-        std::ranges::for_each(arrivals.known, std::bind_front(&OutcomeJoiner::merge, this));
+        std::ranges::for_each(arrivals.unknownLabels, [&](const std::string& key) { log_.unknownLabels.add(key); });
+        hasOutcome_ = hasOutcome_ || arrivals.hasOutcome;
+        auto stranger = arrivals.strangers.begin();
+        for (const Arrival& arrival : std::span(arrivals.rows).first(arrivals.rows.size() - (isCut ? 1 : 0))) {
+            arrival.index == IdIndex::kNowhere ? takeStranger(*stranger++) : takeKnown(arrival);
+        }
+    }
+
+    void takeStranger(const std::string& id) {
+        log_.misfitsOf(Misfit::NoDecision).add(id);
+        if (!std::ranges::binary_search(otherIds_, IdIndex::hashOf(id))) {
+            Strangers& strangers = log_.strangers;
+            strangers.all.add(id);
+            strangers.afterFirstJoin += strangers.joined > 0 ? 1 : 0;
+            ++strangers.newest;
+        }
+    }
+
+    void takeKnown(const Arrival& arrival) {
+        lastJoined_ = log_.cases[arrival.index].decidedAt;
+        firstJoined_ = log_.strangers.joined++ == 0 ? lastJoined_ : firstJoined_;
+        log_.strangers.newest = 0;
+        merge(arrival);
+    }
+
+    void finish() {
+        log_.strangers.newest = firstJoined_ <= lastJoined_ ? log_.strangers.newest : 0;
+        log_.positive = labels_.positive();
+        log_.negative = log_.positive.empty() ? "" : negative_;
+        // A table that says only "pending" is early. One with a pair of its own is in other words.
+        const std::vector<std::string>& unknown = log_.unknownLabels.ids;
+        if (!hasOutcome_ && !labels_.negative().empty() &&
+            (unknown.size() > 1 || (unknown.size() == 1 && plainOutcome(unknown[0])))) {
+            throw InputError("The column " + inQuotes(labelColumn_) + " holds " + quotedList(unknown) + ", but never " +
+                                 inQuotes(labels_.positive()) + " (event) or " + inQuotes(negative_) +
+                                 " (no event). Use those labels, and leave an unknown outcome blank.",
+                             "Or name its own with --positive and --negative.");
+        }
     }
 
     /// A blank disagrees with nothing, so the action and the label may come in separate rows.
@@ -128,16 +231,23 @@ private:
     LiveLog& log_;
     const IdIndex& index_;
     std::vector<JoinState>& states_;
-    std::string labelColumn_;
-    std::string positive_;
+    const std::vector<std::uint64_t>& otherIds_;
+    const LiveFiles& files_;
+    OutcomeLabels labels_;
     std::string negative_;
+    std::string labelColumn_;
+    std::vector<std::size_t> idSlots_;
+    std::size_t labelSlot_ = 0;
+    std::size_t actionSlot_ = kUnselected;
+    bool hasOutcome_ = false;
+    Instant firstJoined_;
+    Instant lastJoined_;
 };
 
 } // namespace
 
-void joinOutcomes(LiveLog& log, const IdIndex& index, std::vector<JoinState>& states, const LiveFiles& files,
-                  Progress& progress) {
-    OutcomeJoiner(log, index, states).read(files, progress);
+void joinOutcomes(LiveLog& log, Decisions& decisions, const LiveFiles& files, Progress& progress) {
+    OutcomeJoiner(log, decisions, files).read(progress);
 }
 
 } // namespace calibrant

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "evidence/columns.h"
 #include "table/cells.h"
 #include "table/csv_writer.h"
 
@@ -14,17 +13,13 @@ void failAtCell(std::uint64_t line, const std::string& column, std::string_view 
         "Line " + std::to_string(line) + ", column " + inQuotes(column) + ": " + inQuotes(cell) + ' ' + fault, hint);
 }
 
-void requireWhole(const Batch& batch) {
-    if (!batch.faults.empty()) {
-        throw InputError("Line " + std::to_string(batch.faults[0].line) + ": " + batch.faults[0].text + '.');
+bool requireWhole(const Batch& batch) {
+    for (const Batch::Fault& fault : batch.faults) {
+        if (!fault.isUnterminatedLastLine) {
+            throw InputError("Line " + std::to_string(fault.line) + ": " + fault.text + '.');
+        }
     }
-}
-
-void selectByName(Table& table, const std::vector<std::string>& names) {
-    std::vector<std::size_t> columns;
-    std::ranges::transform(names, std::back_inserter(columns),
-                           [&](const std::string& name) { return columnIndex(table.columns(), name); });
-    table.select(columns);
+    return !batch.faults.empty();
 }
 
 std::uint8_t actionNamed(const Contract& contract, std::string_view cell, std::uint64_t line) {

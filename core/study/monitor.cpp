@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "policy/decision.h"
+#include "study/surveillance.h"
 
 namespace calibrant {
 namespace {
@@ -159,28 +160,6 @@ private:
     std::size_t limited_ = SIZE_MAX;
 };
 
-void measureDrift(Monitoring& result, double signedRows) {
-    if (result.scored == 0) {
-        return;
-    }
-    result.movedShare = result.stabilityIndex = 0;
-    const auto compare = [&](double live, double promised) {
-        result.movedShare += std::abs(live - promised) / 2;
-        result.stabilityIndex +=
-            (live - promised) * std::log(std::max(live, 0.5 / result.scored) / std::max(promised, 0.5 / signedRows));
-    };
-    double liveOutside = 1;
-    double promisedOutside = 1;
-    for (const Slice& bin : result.bins) {
-        compare(bin.decisions / result.scored, bin.promisedShare);
-        liveOutside -= bin.decisions / result.scored;
-        promisedOutside -= bin.promisedShare;
-    }
-    if (liveOutside > 1e-9 || promisedOutside > 1e-9) {
-        compare(liveOutside, promisedOutside);
-    }
-}
-
 /// The fair sample is a cohort of probabilities, so the signed gates judge it as they judged the evidence.
 Analysis judge(const LiveLog& log, const FairSample& sample, Instant at, Progress& progress) {
     Terms terms = log.contract.terms;
@@ -223,8 +202,7 @@ void addAlerts(Monitoring& result, const LiveLog& log, const FairSample& sample,
     if (all.decisions == 0) {
         alert(Alert::Kind::Coverage, "The log has no decision of this contract. Check that the two belong together.");
     } else if (exceeds(all.held / all.decisions, terms.gates.maxHeldShare)) {
-        const Reason commonest =
-            std::ranges::max_element(all.heldBy, {}, [](const auto& entry) { return entry.second; })->first;
+        const Reason commonest = commonestOf(all.heldBy);
         alert(Alert::Kind::Coverage,
               percent(all.held / all.decisions) + " of cases are held, most as " + kReasonNames(commonest) +
                   "; the limit is " + percent(terms.gates.maxHeldShare) +
@@ -236,7 +214,8 @@ void addAlerts(Monitoring& result, const LiveLog& log, const FairSample& sample,
               "Capacity turned away " + counted(all.turnedAway, "case") +
                   ". See what one more slot is worth, under Costs, and raise the limit if it pays.");
     }
-    if (const Instant end = log.contract.expires; at < end && end <= plusDays(at, 14)) {
+    if (const Instant end = log.contract.expires;
+        log.rejection != Reason::Revoked && at < end && end <= plusDays(at, 14)) {
         alert(Alert::Kind::Expiring, "The contract ends on " + toText(dayOf(end)) +
                                          ", and then every case is held. Sign the next version before that.");
     }
@@ -262,7 +241,10 @@ Monitoring monitor(const LiveLog& log, Instant at, Progress& progress) {
         slicer.countSlots(*capacity);
     }
     std::ranges::sort(result.groups, {}, &Slice::name);
-    measureDrift(result, log.contract.report.all.rows);
+    const Stretches stretches(log, at);
+    const Drift drift = driftOf(stretches.whole, log.contract.report);
+    result.movedShare = drift.movedShare;
+    result.stabilityIndex = drift.stabilityIndex;
     if (sample.basis() != Basis::None) {
         Analysis live = judge(log, sample, at, progress);
         for (const Failure& failure : live.qualification.failures) {
@@ -274,6 +256,7 @@ Monitoring monitor(const LiveLog& log, Instant at, Progress& progress) {
         }
         result.calibration = std::move(live.report);
     }
+    std::ranges::copy(surveil(log, stretches), std::back_inserter(result.alerts));
     addAlerts(result, log, sample, at);
     return result;
 }

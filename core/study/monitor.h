@@ -38,13 +38,19 @@ struct Slice {
     [[nodiscard]] double realizedCost() const { return unlabelled > 0 ? kUndefined : labelledCost; }
 };
 
+/// Of holds by their reason, which must not be empty.
+inline Reason commonestOf(const std::map<Reason, double>& heldBy) {
+    return std::ranges::max_element(heldBy, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
 struct Alert {
-    enum class Kind : std::uint8_t { Bias, SelectiveLabels, Coverage, Saturated, Expiring };
+    enum class Kind : std::uint8_t { Bias, SelectiveLabels, Coverage, Saturated, Expiring, Drift, Outage, NotJoined };
     Kind kind = Kind::Bias;
     /// With the next step.
     std::string message;
 };
-inline constexpr Names<Alert::Kind, 5> kAlertNames{{"bias", "selective-labels", "coverage", "saturated", "expiring"}};
+inline constexpr Names<Alert::Kind, 8> kAlertNames{
+    {"bias", "selective-labels", "coverage", "saturated", "expiring", "drift", "outage", "not-joined"}};
 
 /// A live policy as of one moment.
 struct Monitoring {
@@ -59,8 +65,7 @@ struct Monitoring {
     std::vector<Slice> bins;
     /// Cases that have a probability, whether or not it is in a bin.
     double scored = 0;
-    /// The share of those that would have to change bin to give the signed distribution, and the population stability
-    /// index, with half a case in any empty bin.
+    /// Of the whole log. See Drift.
     double movedShare = kUndefined;
     double stabilityIndex = kUndefined;
     /// When the first and the last of the immature cases ripen.

@@ -87,6 +87,7 @@ std::string describe(const Shadow& shadow) {
 
 Json monitorJson(const LiveLog& log, const Monitoring& result, const std::optional<Shadow>& shadow) {
     Json json{{"format", "calibrant/monitor/1"}, {"contract_id", log.contractId}, {"basis", kBasisNames(result.basis)}};
+    json["contract_status"] = log.rejection ? kReasonNames(*log.rejection) : "valid";
     json.update(sliceJson(result.whole));
     json["estimate"] = result.estimate ? sampleJson(*result.estimate) : Json();
     json["ripens"] =
@@ -112,6 +113,8 @@ Json monitorJson(const LiveLog& log, const Monitoring& result, const std::option
         json["not_joined"][kMisfitNames(static_cast<Misfit>(i))] = {{"count", figureJson(log.misfits.at(i).count)},
                                                                     {"ids", log.misfits.at(i).ids}};
     }
+    json["unknown_labels"] = {{"count", figureJson(log.unknownLabels.count)}, {"labels", log.unknownLabels.ids}};
+    json["unfinished_files"] = log.unfinished;
     json["shadow"] = shadow ? Json{{"rows", figureJson(shadow->replayed)},
                                    {"changed_rows", figureJson(shadow->changed)},
                                    {"difference", sampleJson(shadow->difference)}}
@@ -143,6 +146,10 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
                               : "")},
         {"Judged on", bases.at(static_cast<std::size_t>(result.basis))},
         {"Cost", describeCost(result)}};
+    if (log.rejection) {
+        lines.insert(lines.begin(), {"Contract", "It is " + kReasonNames(*log.rejection) +
+                                                     ", and a service that checks it now holds every case."});
+    }
     if (result.scored > 0) {
         lines.push_back(
             {"Scores",
@@ -162,6 +169,13 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
             lines.push_back(
                 {"Not joined", misfits.at(i) + amount(found.count) + ", such as " + quotedList(found.ids) + '.'});
         }
+    }
+    if (const Misfits& unknown = log.unknownLabels; unknown.count > 0) {
+        lines.push_back({"Not known", "Outcomes whose label means neither event nor no event, counted as not come: " +
+                                          amount(unknown.count) + ", such as " + quotedList(unknown.ids) + '.'});
+    }
+    for (const std::string& file : log.unfinished) {
+        lines.push_back({"Unfinished", "The last line of " + printable(file) + " is half written, and is left out."});
     }
     return lines;
 }

@@ -2,8 +2,10 @@
 
 #include "base/format.h"
 #include "study/audit.h"
-#include "study/files.h"
+#include "study/case_ids.h"
+#include "study/output.h"
 #include "study/study.h"
+#include "table/cells.h"
 #include "table/csv_writer.h"
 
 #include <filesystem>
@@ -11,21 +13,77 @@
 namespace calibrant {
 namespace {
 
-Study studyAfter(const Contract& contract, const DateRange& window, const std::string& cohortPath) {
-    Study study{{cohortPath, {}}, contract.terms};
-    Reading& reading = study.cohort.reading;
-    reading.score = "score";
-    reading.label = "label";
-    reading.id = {"id"};
+/// The signed key, unless the log's ids are not made of it or it would repeat the column of groups.
+std::vector<std::string> keyAfter(const LiveLog& log) {
+    const std::vector<std::string>& key = log.contract.reading.id;
+    const auto& groups = log.contract.terms.groups;
+    bool fits = !key.empty() && key[0] != kNoId &&
+                !(groups && std::ranges::count(key, columnKey(groups->column), columnKey) > 0);
+    for (std::size_t i = 0; fits && key.size() > 1 && i < log.cases.size(); ++i) {
+        fits = log.id(i).empty() || partsOfCaseId(log.id(i)).size() == key.size();
+    }
+    return fits ? key : std::vector<std::string>{"id"};
+}
+
+/// It keeps the signed columns and labels, since the next version will look for them in the service's tables.
+Reading readingAfter(const LiveLog& log) {
+    const Reading& before = log.contract.reading;
+    Reading reading;
+    reading.score = before.score;
+    reading.label = before.label.empty() ? "label" : before.label;
+    reading.id = keyAfter(log);
     reading.time = "decided_on";
-    reading.scale = contract.reading.scale;
+    reading.scale = before.scale;
+    reading.reverse = before.reverse;
+    // A label such as + would not be read back from behind its guard against formulas.
+    if (!log.negative.empty() && !isGuardedInCsv(log.positive) && !isGuardedInCsv(log.negative)) {
+        reading.positive = log.positive;
+        reading.negative = log.negative;
+    }
+    if (const auto& groups = log.contract.terms.groups) {
+        reading.by = groups->column;
+    }
+    return reading;
+}
+
+void writeHeader(CsvWriter& csv, const Reading& reading) {
+    std::ranges::for_each(reading.id, [&](const std::string& name) { csv.text(name); });
+    for (const std::string& name : {reading.score, reading.label, reading.time, reading.by}) {
+        if (!name.empty()) {
+            csv.text(name);
+        }
+    }
+    csv.endRow();
+}
+
+void writeCase(CsvWriter& csv, const Reading& reading, const LiveLog& log, std::size_t index) {
+    const LiveCase& one = log.cases[index];
+    if (reading.id.size() == 1) {
+        csv.text(log.id(index));
+    } else {
+        std::vector<std::string> parts = partsOfCaseId(log.id(index));
+        parts.resize(reading.id.size());
+        std::ranges::for_each(parts, [&](const std::string& part) { csv.text(part); });
+    }
+    csv.plain(format::exact(one.score));
+    if (reading.negative.empty()) {
+        csv.plain(one.outcome == 1 ? "1" : "0");
+    } else {
+        csv.text(one.outcome == 1 ? reading.positive : reading.negative);
+    }
+    csv.plain(toText(dayOf(one.decidedAt)));
+    if (!reading.by.empty()) {
+        csv.text(log.groupNames[one.group]);
+    }
+    csv.endRow();
+}
+
+Study studyAfter(const Contract& contract, const DateRange& window, const CohortSource& cohort) {
+    Study study{cohort, contract.terms};
     Terms& terms = study.terms;
     terms.scope.window = window;
     terms.scope.names["evaluation"] = "live-to-" + toText(window.to);
     terms.attest.clear();
-    if (terms.groups) {
-        reading.by = terms.groups->column;
-    }
     if (!terms.rule.isChosen()) {
         const std::optional<Capacity> capacity = terms.capacity;
         terms.setRule({terms.rule.source, terms.rule.tie, {}, {}});
@@ -49,32 +107,19 @@ std::string writeNextStudy(const LiveLog& log, Instant at, const std::string& pa
     }
     const std::size_t stem = path.ends_with(".study.json") ? path.size() - 11 : path.size();
     const std::string cohortPath = path.substr(0, stem) + ".cohort.csv";
-    requireAbsent(path);
-    requireAbsent(cohortPath);
+    const Output studyFile{path, Content::Study};
+    requireWritable(studyFile);
 
-    const auto& groups = log.contract.terms.groups;
+    const Reading reading = readingAfter(log);
     CsvWriter csv;
-    for (const char* column : {"id", "score", "label", "decided_on"}) {
-        csv.plain(column);
-    }
-    if (groups) {
-        csv.text(groups->column);
-    }
-    csv.endRow();
-    FileWriter file({cohortPath, Content::Table});
+    writeHeader(csv, reading);
+    FileWriter file({cohortPath, Content::Table, IfExists::Refuse, log.sources});
     DateRange window{{INT32_MAX}, {INT32_MIN}};
     for (std::size_t i = 0; i < log.cases.size(); ++i) {
         if (const LiveCase& one = log.cases[i]; sample.contains(one)) {
             const Day day = dayOf(one.decidedAt);
             window = {std::min(window.from, day), std::max(window.to, day)};
-            csv.text(log.id(i));
-            csv.plain(format::exact(one.score));
-            csv.plain(one.outcome == 1 ? "1" : "0");
-            csv.plain(toText(day));
-            if (groups) {
-                csv.text(log.groupNames[one.group]);
-            }
-            csv.endRow();
+            writeCase(csv, reading, log, i);
         }
         if (i % 65'536 == 0 || i + 1 == log.cases.size()) {
             progress.report("Writing the cohort", static_cast<double>(i) / static_cast<double>(log.cases.size()));
@@ -82,7 +127,8 @@ std::string writeNextStudy(const LiveLog& log, Instant at, const std::string& pa
         }
     }
     file.commit();
-    createFile(path, studyText(studyAfter(log.contract, window, std::filesystem::absolute(cohortPath)), path));
+    writeFile(studyFile,
+              studyText(studyAfter(log.contract, window, {std::filesystem::absolute(cohortPath), reading}), path));
     return cohortPath;
 }
 

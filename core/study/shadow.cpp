@@ -1,7 +1,7 @@
 #include "study/shadow.h"
 
 #include "contract/server.h"
-#include "evidence/repeats.h"
+#include "contract/slots.h"
 #include "study/export.h"
 #include "study/files.h"
 #include "table/cells.h"
@@ -30,30 +30,49 @@ bool isReplayed(const LiveCase& one) {
            (!one.isHeld() || one.reason == Reason::Unsupported || one.reason == Reason::BelowResolution);
 }
 
-/// Equal savings are shared out by a hash of the id, which sees neither the order nor the outcome.
-using Place = std::pair<double, std::uint64_t>;
-Place placeOf(double saving, std::string_view id) {
-    return {-saving, stableHash(id)};
-}
-
-Place firstTurnedAway(const LiveLog& log, const Judge& judge, const Capacity& capacity, Progress& progress) {
-    std::vector<Place> places;
-    for (std::size_t i = 0; i < log.cases.size(); ++i) {
-        progress.throwIfCancelled();
-        const LiveCase& one = log.cases[i];
-        if (const auto claim =
-                isReplayed(one) ? judge.rule(one.score, log.groupNames[one.group]).claim : std::nullopt) {
-            places.push_back(placeOf(*claim, log.id(i)));
+/// The candidate's rulings on the logged cases. They are one batch, with any capacity scaled to their number.
+class Rerun {
+public:
+    Rerun(const LiveLog& log, const Contract& candidate, Progress& progress)
+        : log_(log), judge_(candidate), scoreIds_(candidate) {
+        if (const auto& capacity = candidate.terms.capacity) {
+            slots_.emplace(std::round(capacity->limit * static_cast<double>(log.cases.size()) / capacity->batchSize))
+                .shareAmong([&](const auto& visit) {
+                    for (std::size_t i = 0; i < log.cases.size(); ++i) {
+                        progress.throwIfCancelled();
+                        if (const auto claim = isReplayed(log.cases[i]) ? unrationed(i).claim : std::nullopt) {
+                            visit(*claim, [&] { return lotAt(i); }, 1);
+                        }
+                    }
+                });
         }
     }
-    const double slots = std::round(capacity.limit * static_cast<double>(log.cases.size()) / capacity.batchSize);
-    if (slots >= static_cast<double>(places.size())) {
-        return {kInfinity, 0};
+
+    [[nodiscard]] const Rulebook& rulebook() const { return judge_.rulebook(); }
+
+    /// Once for each case.
+    Ruling rule(std::size_t index) {
+        Ruling ruling = unrationed(index);
+        if (ruling.claim && slots_ && !slots_->take(*ruling.claim, [&] { return lotAt(index); })) {
+            ruling.turnAway();
+        }
+        return ruling;
     }
-    const auto first = places.begin() + static_cast<std::ptrdiff_t>(slots);
-    std::ranges::nth_element(places, first);
-    return *first;
-}
+
+private:
+    [[nodiscard]] Ruling unrationed(std::size_t index) const {
+        return judge_.rule(log_.cases[index].score, log_.groupNames[log_.cases[index].group]);
+    }
+    [[nodiscard]] std::uint64_t lotAt(std::size_t index) const {
+        const LiveCase& one = log_.cases[index];
+        return lotOf(scoreIds_.digestOf(log_.id(index), one.score, log_.groupNames[one.group]));
+    }
+
+    const LiveLog& log_;
+    Judge judge_;
+    ScoreIds scoreIds_;
+    std::optional<Slots> slots_;
+};
 
 } // namespace
 
@@ -69,12 +88,9 @@ Contract loadCandidate(const std::string& path, Progress& progress) {
 
 Shadow replay(const LiveLog& log, const Contract& candidate, Instant at, Progress& progress) {
     requireReplayable(log.contract, candidate);
-    const Judge judge(candidate.terms, candidate.reading.scale, candidate.calibrator);
-    const Rulebook rulebook(candidate.terms);
+    Rerun rerun(log, candidate, progress);
     const FairSample sample(log, at);
     const std::vector<CostTable> liveCosts = log.costsByGroup();
-    const Place cutoff =
-        candidate.terms.capacity ? firstTurnedAway(log, judge, *candidate.terms.capacity, progress) : Place();
     Shadow shadow;
     for (std::size_t i = 0; i < log.cases.size(); ++i) {
         progress.throwIfCancelled();
@@ -82,11 +98,8 @@ Shadow replay(const LiveLog& log, const Contract& candidate, Instant at, Progres
         if (!isReplayed(one)) {
             continue;
         }
-        Ruling ruling = judge.rule(one.score, log.groupNames[one.group]);
-        if (ruling.claim && placeOf(*ruling.claim, log.id(i)) >= cutoff) {
-            ruling.turnAway();
-        }
-        const Rulebook::Page* page = rulebook.pageFor(log.groupNames[one.group]);
+        const Ruling ruling = rerun.rule(i);
+        const Rulebook::Page* page = rerun.rulebook().pageFor(log.groupNames[one.group]);
         const CostTable& costs = page != nullptr ? page->costs : candidate.terms.costs.value();
         const std::uint8_t after = ruling.action ? static_cast<std::uint8_t>(*ruling.action) : LiveCase::kHold;
         std::optional<std::uint8_t> before = LiveCase::kHold;

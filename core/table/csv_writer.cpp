@@ -12,6 +12,12 @@ bool looksLikeFormula(std::string_view cell) {
            std::string_view("=+-@\t\r\n").find(cell[start]) != std::string_view::npos;
 }
 
+/// A sign and digits, such as -5 or +44.12. A spreadsheet takes it for a number, and runs nothing.
+bool isSignedNumeral(std::string_view cell) {
+    return cell.find_first_of("+-") == 0 && cell.find_first_not_of("0123456789.", 1) == std::string_view::npos &&
+           std::ranges::count(cell, '.') <= 1 && cell.find_first_of("0123456789") != std::string_view::npos;
+}
+
 void appendQuoted(std::string& out, std::string_view cell, char separator) {
     // Semicolons and tabs are quoted too, since a spreadsheet may take either for the separator.
     if (std::ranges::none_of(
@@ -28,9 +34,12 @@ void appendQuoted(std::string& out, std::string_view cell, char separator) {
 
 } // namespace
 
+bool isGuardedInCsv(std::string_view cell) {
+    return looksLikeFormula(cell) && !isSignedNumeral(cell);
+}
+
 void appendCsvText(std::string& out, std::string_view cell, char separator) {
-    looksLikeFormula(cell) ? appendQuoted(out, '\'' + std::string(cell), separator)
-                           : appendQuoted(out, cell, separator);
+    isGuardedInCsv(cell) ? appendQuoted(out, '\'' + std::string(cell), separator) : appendQuoted(out, cell, separator);
 }
 
 std::string& CsvWriter::nextCell() {

@@ -27,10 +27,13 @@ private:
     std::string out_;
 };
 
+/// Whether CsvWriter::text() gives the cell an apostrophe.
+bool isGuardedInCsv(std::string_view cell);
+
 /// One cell, as CsvWriter::text() writes it.
 void appendCsvText(std::string& out, std::string_view cell, char separator);
 
-/// Undoes the apostrophe that CsvWriter::text() adds.
+/// Undoes the apostrophe that CsvWriter::text() adds, and the one that the first release gave to -5 too.
 std::string_view withoutFormulaGuard(std::string_view cell);
 
 } // namespace calibrant

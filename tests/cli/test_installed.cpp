@@ -102,10 +102,11 @@ private Q_SLOTS:
         const std::string kit = scratchPath("kit");
         writeServingKit(kit, textOf(contractOn(evidenceOf(labCohort()))), trust, now());
         const QString service = QString::fromStdString(build + "/service");
-        QCOMPARE(runProgram(service, {"contract.json", "trust.json", "scope.json"}, "0.05 0.11 0.35",
+        QCOMPARE(runProgram(service, {"contract.json", "trust.json", "scope.json"}, "0.05 0.11 nan\n\n0,5\n0.35",
                             QString::fromStdString(kit))
                      .out,
-                 "hold unsupported\nauto-clear \nmanual-review \n");
+                 "hold unsupported\nauto-clear \nhold invalid-score\nhold invalid-score\nhold invalid-score\n"
+                 "manual-review \n");
         QVERIFY(!runProgram("ldd", {service.toStdString()}).out.contains("Qt"));
 
         const QString command = QRegularExpression("calibrant-cli( decide .*)")

@@ -52,7 +52,7 @@ private Q_SLOTS:
         const std::string log = writeScratch("yesterday's decisions");
         QVERIFY(
             cutShort({"decide", contract, writeScratch(csvOf(labCohort())), "--trust", folder + "owner.pub", "--scope",
-                      writeScratch(scopeFileText(UntrustedContract::parse(before).contract)), "-o", log}));
+                      writeScratch(scopeFileText(UntrustedContract::parse(before).contract)), "-o", log, "--replace"}));
         QCOMPARE(readSmallFile(log), "yesterday's decisions");
     }
 };

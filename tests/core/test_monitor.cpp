@@ -131,7 +131,7 @@ private Q_SLOTS:
 
     void driftHoldsAndAFullQueueRaiseAlerts() {
         QCOMPARE(kindsOf(Live(repeated(0.5, 1000, 700)).after(40)).left(4), "bias");
-        QCOMPARE(kindsOf(Live(labCohort() + repeated(0.05, 101, 5)).after(40)), "coverage");
+        QCOMPARE(kindsOf(Live(labCohort() + repeated(0.05, 101, 5)).after(40)), "drift coverage");
         Terms terms = signableTerms();
         terms.rule.source = Source::Capacity;
         terms.capacity = {"manual-review", 500, 900};

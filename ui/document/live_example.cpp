@@ -48,11 +48,8 @@ LiveExample writeLiveExample(Progress& progress) {
         for (int i = 0; i < casesADay; ++i) {
             const std::string id = 'c' + std::to_string(day * casesADay + i);
             const double score = std::round(100 * (0.09 + 0.82 * std::pow(uniform(), 1 + 0.2 * drift))) / 100;
-            Record record{id,
-                          {},
-                          format::exact(score),
-                          server.rule(score, {}, time),
-                          server.scoreDigest(id, format::exact(score), {})};
+            Record record{
+                id, {}, format::exact(score), server.rule(score, {}, time), server.scoreIds().digestOf(id, score, {})};
             record.isAudited = server.isAudited(record.scoreDigest);
             writer.append(decisions, record, toText(time));
             const bool isEvent = uniform() < expit(logit(score) + 0.9 * drift);

@@ -48,7 +48,7 @@ MonitorPage::MonitorPage(std::function<QString()> usualContract)
                [this](std::string path) { inputs_.files.decisions.path = std::move(path); });
     });
     QPushButton* outcomes = button("Outcomes…", [this] {
-        choose("A table with id and label", kTableFilter,
+        choose("A table of ids and outcomes", kTableFilter,
                [this](std::string path) { inputs_.files.outcomes.path = std::move(path); });
     });
     body_->addWidget(card(column({heading("How is a live policy doing?"), message_,
@@ -114,8 +114,9 @@ void MonitorPage::load() {
         job_.cancel();
         showMessage("Choose the contract, and the log of decisions that the service wrote under it. That shows "
                     "volumes, holds and the drift of the scores. For calibration and cost, "
-                    "add the outcomes: a table with each case's id and what happened, in the columns id and label. A "
-                    "third column, action, may say where people overrode the policy.");
+                    "add the outcomes: a table with each case's id and what happened, in the columns of the signed "
+                    "cohort or in id and label. A "
+                    "further column, action, may say where people overrode the policy.");
         return;
     }
     // What is on show is of other files, or of these as they were.

@@ -61,13 +61,18 @@ LivePanel::LivePanel(QWidget* beside)
 }
 
 void LivePanel::display(const LiveLog& log, const Monitoring& result, const std::optional<Shadow>& shadow) {
-    const Tone tone = !result.alerts.empty() ? Tone::Bad : (result.basis == Basis::None ? Tone::Warning : Tone::Good);
+    const bool isRevoked = log.rejection == Reason::Revoked;
+    const bool isJudged = result.basis != Basis::None;
+    const Tone tone = !result.alerts.empty() ? Tone::Bad : (isJudged && !isRevoked ? Tone::Good : Tone::Warning);
     setTone(banner_, tone);
     setTone(verdict_, tone);
-    verdict_->setText(result.alerts.empty() ? (tone == Tone::Good ? "✓ No alerts" : "No alerts yet")
-                                            : "✗ Needs attention");
+    const QString quiet = isRevoked ? "Revoked" : (isJudged ? "✓ No alerts" : "No alerts yet");
+    verdict_->setText(result.alerts.empty() ? quiet : "✗ Needs attention");
     std::vector<SummaryLine> lines = summarize(log, result, shadow);
     QStringList alerts;
+    if (isRevoked) {
+        alerts.append("The trust file revokes this contract. These are the decisions that were logged under it.");
+    }
     std::set<Alert::Kind> kinds;
     for (const Alert& alert : result.alerts) {
         // One of each kind, so that the banner leaves room for the plots.
@@ -76,8 +81,8 @@ void LivePanel::display(const LiveLog& log, const Monitoring& result, const std:
     }
     alerts_->setText(!alerts.isEmpty()
                          ? alerts.join('\n')
-                         : (tone == Tone::Good ? "No bias shows, few cases are held, and there is room and time."
-                                               : "No outcome is final yet, so calibration and cost are not known."));
+                         : (isJudged ? "No bias or drift shows, few cases are held, and there is room and time."
+                                     : "No outcome is final yet, so calibration and cost are not known."));
     summary_->display(std::move(lines));
     diagram_->display(
         charts::liveDiagram(log.contract, result, logarithmicFloor(log.contract.report, log.contract.terms)));

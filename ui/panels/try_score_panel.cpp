@@ -69,7 +69,7 @@ void TryScorePanel::refresh() {
     }
     NumberReader numbers;
     const Scale scale = contract_->reading.scale;
-    const Judge judge(contract_->terms, scale, contract_->calibrator);
+    const Judge judge(*contract_);
     const Ruling ruling = judge.rule(scoreInCell(typed, scale, numbers), group_->currentText().toStdString());
     action_->setText(ruling.action ? qs(ruling.page->costs.actions[*ruling.action].name) : "Held: no decision");
     why_->setText(qs(explain(ruling, *contract_)));

@@ -25,8 +25,9 @@ private:
 };
 
 struct Case {
+    /// A key of several columns is their texts joined by `|`, with a backslash before any `|` or backslash in them.
     std::string_view id;
-    /// The model's own score, on the contract's scale.
+    /// The model's own score, on the contract's scale. The policy reverses it, if the signed cohort's were.
     double score = 0;
     /// In Unicode form C, where the contract has groups.
     std::string_view group = {};
@@ -60,6 +61,8 @@ public:
     /// the reason "capacity": use decideBatch().
     [[nodiscard]] Decision decide(double score, std::string_view group = {},
                                   Clock::time_point now = Clock::now()) const;
+    /// One call is one batch. If so many of its scores are out of range that it must be on another scale than the
+    /// contract's, every case is held; those in range as "invalid-score".
     [[nodiscard]] std::vector<Decision> decideBatch(std::span<const Case> cases,
                                                     Clock::time_point now = Clock::now()) const;
 
