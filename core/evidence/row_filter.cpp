@@ -43,7 +43,7 @@ RowFilter::RowFilter(std::string_view condition) {
     const std::string_view sign =
         condition.substr(at, isSqlNotEqual || condition.substr(at + 1).starts_with('=') ? 2 : 1);
     column_ = withoutQuotes(trimmed(condition.substr(0, at)));
-    comparison_ = isSqlNotEqual ? Comparison::NotEqual
+    comparison_ = isSqlNotEqual ? FilterSign::NotEqual
                                 : kComparisonNames.parse(sign == "==" ? "=" : sign, "A filter's comparison");
     const std::string_view value = trimmed(condition.substr(at + sign.size()));
     refuseSecondCondition(value);
@@ -81,12 +81,12 @@ std::optional<bool> RowFilter::keeps(std::string_view cell, NumberReader& number
         return std::nullopt;
     }
     switch (comparison_) {
-    case Comparison::NotEqual: return !std::is_eq(order);
-    case Comparison::AtMost: return std::is_lteq(order);
-    case Comparison::AtLeast: return std::is_gteq(order);
-    case Comparison::Equal: return std::is_eq(order);
-    case Comparison::Below: return std::is_lt(order);
-    case Comparison::Above: return std::is_gt(order);
+    case FilterSign::NotEqual: return !std::is_eq(order);
+    case FilterSign::AtMost: return std::is_lteq(order);
+    case FilterSign::AtLeast: return std::is_gteq(order);
+    case FilterSign::Equal: return std::is_eq(order);
+    case FilterSign::Below: return std::is_lt(order);
+    case FilterSign::Above: return std::is_gt(order);
     }
     return std::nullopt;
 }

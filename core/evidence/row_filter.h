@@ -5,8 +5,8 @@
 
 namespace calibrant {
 
-enum class Comparison : std::uint8_t { NotEqual, AtMost, AtLeast, Equal, Below, Above };
-inline constexpr Names<Comparison, 6> kComparisonNames{{"!=", "<=", ">=", "=", "<", ">"}};
+enum class FilterSign : std::uint8_t { NotEqual, AtMost, AtLeast, Equal, Below, Above };
+inline constexpr Names<FilterSign, 6> kComparisonNames{{"!=", "<=", ">=", "=", "<", ">"}};
 
 /// A condition such as `split=test`, `score>=0.5` or `date<2027-01-01`. The value says whether cells are compared as
 /// numbers, as dates, or as text in any letter case.
@@ -15,8 +15,8 @@ public:
     explicit RowFilter(std::string_view condition);
 
     [[nodiscard]] const std::string& column() const { return column_; }
-    [[nodiscard]] Comparison comparison() const { return comparison_; }
-    [[nodiscard]] bool ranks() const { return comparison_ != Comparison::Equal && comparison_ != Comparison::NotEqual; }
+    [[nodiscard]] FilterSign comparison() const { return comparison_; }
+    [[nodiscard]] bool ranks() const { return comparison_ != FilterSign::Equal && comparison_ != FilterSign::NotEqual; }
     [[nodiscard]] const std::string& value() const { return value_; }
     /// The value, where it is one of these.
     [[nodiscard]] std::optional<double> number() const { return number_; }
@@ -28,7 +28,7 @@ public:
 
 private:
     std::string column_;
-    Comparison comparison_ = Comparison::Equal;
+    FilterSign comparison_ = FilterSign::Equal;
     std::string value_;
     std::string key_;
     std::optional<double> number_;

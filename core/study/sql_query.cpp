@@ -174,20 +174,20 @@ private:
     /// As RowFilter::keeps() has it: NULL for a cell that cannot be ranked, which makes a bad row.
     void readFilter(const RowFilter& filter) {
         const std::string text = cell(filter.column(), "filter" + std::to_string(kept_.size()));
-        const Comparison comparison = filter.comparison();
+        const FilterSign comparison = filter.comparison();
         const bool ranks = filter.ranks();
-        const std::string sign = ' ' + (comparison == Comparison::NotEqual ? "<>" : kComparisonNames(comparison)) + ' ';
+        const std::string sign = ' ' + (comparison == FilterSign::NotEqual ? "<>" : kComparisonNames(comparison)) + ' ';
         std::string test = (ranks ? "NULLIF(LOWER(" + text + "), '')" : "LOWER(" + text + ')') + sign + "LOWER(" +
                            sql_.literal(filter.value()) + ')';
         if (const auto number = filter.number(); number && (ranks || std::abs(*number) < 0x1p53)) {
             test = sql_.numberIn(text) + sign + sql_.asDouble('\'' + format::exact(*number) + '\'');
         } else if (const auto truth = filter.truth()) {
-            test = "LOWER(" + text + (comparison == Comparison::Equal ? ") IN " : ") NOT IN ") +
+            test = "LOWER(" + text + (comparison == FilterSign::Equal ? ") IN " : ") NOT IN ") +
                    (*truth ? "('true', 't')" : "('false', 'f')");
         } else if (const auto day = filter.day()) {
             test = sql_.dayIn(text) + sign + sql_.literal(toText(*day));
         }
-        kept_.push_back(ranks ? test : "COALESCE(" + test + (comparison == Comparison::Equal ? ", FALSE)" : ", TRUE)"));
+        kept_.push_back(ranks ? test : "COALESCE(" + test + (comparison == FilterSign::Equal ? ", FALSE)" : ", TRUE)"));
     }
 
     /// By comparisons, since a logarithm rounds the wrong way just under a power of ten.

@@ -15,12 +15,12 @@ FilterList::FilterList()
 
 const FilterList::Line& FilterList::addLine() {
     const auto changed = [this](int /*index*/) { Q_EMIT edited(); };
-    // The comparisons are in the order of Comparison.
+    // The comparisons are in the order of FilterSign.
     Line line{
         new QWidget, comboBox("Filter column", columns_, changed),
         comboBox("Filter comparison", {"is not", "is at most", "is at least", "is", "is below", "is above"}, changed),
         textBox("Filter value", "test, 0.5 or 2027-01-31")};
-    line.comparison->setCurrentIndex(static_cast<int>(Comparison::Equal));
+    line.comparison->setCurrentIndex(static_cast<int>(FilterSign::Equal));
     connect(line.value, &QLineEdit::textEdited, this, [this, value = line.value] {
         value->setProperty("isSet", true);
         Q_EMIT edited();
@@ -68,7 +68,7 @@ std::vector<std::string> FilterList::conditions() const {
     for (const Line& line : lines_) {
         if (line.value->property("isSet").toBool()) {
             conditions.push_back(line.column->currentText().toStdString() +
-                                 kComparisonNames(static_cast<Comparison>(line.comparison->currentIndex())) +
+                                 kComparisonNames(static_cast<FilterSign>(line.comparison->currentIndex())) +
                                  line.value->text().toStdString());
         }
     }
