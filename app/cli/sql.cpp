@@ -13,6 +13,9 @@ int runSql(const Arguments& arguments) {
                          {},
                          arguments.whole("--digits").value_or(kDefaultScoreDigits)};
     applyReading(request.reading, arguments);
+    if (request.reading.weight == kNoWeight) {
+        request.reading.weight.clear();
+    }
     std::cout << reductionQuery(request);
     if (request.reading.id.empty() && request.reading.entity.empty()) {
         std::cerr << "Without --id, nothing checks whether a case counts twice.\n";

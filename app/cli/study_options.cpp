@@ -1,6 +1,7 @@
 #include "cli/study_options.h"
 
 #include "base/format.h"
+#include "evidence/bad_rows.h"
 #include "study/bin_edits.h"
 #include "study/files.h"
 
@@ -110,6 +111,8 @@ void applyReading(Reading& reading, const Arguments& arguments) {
         reading.dateOrder = kDateOrderNames.parse(arguments.text("--date-order"), "--date-order");
     }
     std::ranges::copy(arguments.all("--where"), std::back_inserter(reading.where));
+    reading.isNew |= arguments.has("--by") || arguments.has("--where");
+    reading.reverse |= arguments.has("--reverse");
     reading.skipInvalid |= arguments.has("--skip-invalid");
     reading.onePerEntity |= arguments.has("--one-per-entity");
 }
@@ -123,6 +126,7 @@ std::vector<Option> withStudyOptions(std::vector<Option> own) {
     }
     add("--id", "NAME", "Column of ids, or none; repeat it for a key of several columns", Occurs::Repeated);
     add("--scale", "SCALE", "What the scores are: probability (default), percent, logit or raw");
+    add("--reverse", "", "A higher score means less risk: points, or the probability of no event");
     add("--date-order", "ORDER", "day-first or month-first, where the dates do not show it");
     add("--where", "C=V", "Keep only such rows; also != < <= > >=; may repeat", Occurs::Repeated);
     add("--skip-invalid", "", "Drop and count bad rows, which are otherwise an error");
@@ -157,6 +161,7 @@ Study studyFrom(const std::string& path, const Arguments& arguments) {
                      InputError("This is a contract, not a cohort or a study.", "See it with calibrant-cli verify."));
     }
     Study study = kind == FileKind::Study ? loadStudy(path) : Study{{path, {}}, {}};
+    study.cohort.reading.asksAboutWeight = kind == FileKind::Cohort;
     applyReading(study.cohort.reading, arguments);
     applyCalibrator(study, arguments);
     applyTerms(study.terms, arguments);
@@ -170,6 +175,12 @@ Evidence loadEvidence(const Study& study, const ReadOptions& options) {
     if (evidence.skipped() > 0) {
         std::cerr << "Skipped " << format::counted(evidence.skipped(), "bad row") << ":\n"
                   << evidence.cohort->findings.describeBadRows() << '\n';
+        if (const auto objection = objectionToSkipping(*evidence.source)) {
+            std::cerr << kDangerOfSkipping << ' ' << objection->what() << '\n' << objection->optionHint() << '\n';
+        }
+    }
+    for (const std::string& doubt : evidence.source->doubts) {
+        std::cerr << doubt << '\n';
     }
     return evidence;
 }

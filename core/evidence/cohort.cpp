@@ -1,6 +1,7 @@
 #include "evidence/cohort.h"
 
 #include "base/format.h"
+#include "evidence/bad_rows.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -81,10 +82,13 @@ void Cohort::requireUsable() const {
         fail(inference.question->error);
     }
     if (!findings.badRows.empty() && (!source.reading.skipInvalid || size() == 0)) {
-        fail(size() == 0
-                 ? InputError(findings.describeBadRows() + "\nNo good row is left.",
-                              "Check --score, --label and --scale.")
+        const auto objection = objectionToSkipping(*this);
+        fail(objection
+                 ? InputError(findings.describeBadRows() + '\n' + objection->what(), objection->optionHint())
                  : InputError(findings.describeBadRows(), "Mend the file, or leave bad rows out with --skip-invalid."));
+    }
+    if (const auto doubt = doubtAboutFilters(findings); doubt && size() == 0) {
+        fail(*doubt);
     }
     if (size() == 0) {
         fail(InputError(findings.filteredOut > 0

@@ -72,6 +72,8 @@ struct CohortAccount {
     std::vector<std::string> groupNames;
     Findings findings;
     Inference inference;
+    /// What a new reading would be refused for, and a stored one is only told.
+    std::vector<std::string> doubts;
     std::string fileSha256;
     /// Set where the table is the result of a query.
     std::optional<Reduction> reduction;

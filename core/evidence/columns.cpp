@@ -21,19 +21,25 @@ std::vector<std::string_view> usualNames(Role role) {
                      ' ');
     case Role::Id: return split("id case_id row_id observation_id record_id uuid", ' ');
     case Role::Time: return split("date time timestamp datetime day scored_at created_at event_date", ' ');
+    case Role::Weight:
+        return split("weight weights w wt wts wgt sample_weight sample_weights sampleweight sample_wt sampling_weight "
+                     "sampling_weights case_weight case_weights case_wts survey_weight design_weight row_weight "
+                     "instance_weight example_weight obs_weight observation_weight importance_weight class_weight "
+                     "event_weight final_weight freq_weight frequency_weight pweight fweight ipw ipw_weight iptw",
+                     ' ');
+    case Role::Event:
+        return split("churn churned is_churn fraud is_fraud isfraud default defaulted is_default bad is_bad bad_flag "
+                     "class true_class actual_class actual_label survived died exited attrition converted clicked "
+                     "purchased response result",
+                     ' ');
     }
     return {};
 }
 
-std::string theOneFor(Role role, const std::vector<std::string>& columns, const std::string& what) {
+std::string theOneFor(Role role, const std::vector<std::string>& columns) {
     const std::vector<std::string> found = columnsNamedFor(role, columns);
-    if (found.size() == 1) {
-        return found[0];
-    }
-    throw InputError(found.empty() ? "No column has a usual name for the " + what + ". The columns are " +
-                                         quotedList(columns) + "."
-                                   : "More than one column could be the " + what + ": " + quotedList(found) + ".",
-                     "Choose one with --" + what + ".");
+    require(found.size() == 1, "Its columns changed while it was read. Read it again.");
+    return found[0];
 }
 
 void checkCombination(const Reading& reading) {
@@ -87,16 +93,22 @@ std::size_t columnIndex(const std::vector<std::string>& columns, const std::stri
 
 Reading resolveColumns(Reading reading, const std::vector<std::string>& columns) {
     reading.scoreDigits = 0;
+    reading.asksAboutWeight = reading.isNew = false;
+    if (reading.weight == kNoWeight && std::ranges::count(columns, kNoWeight) == 0) {
+        reading.weight.clear();
+    }
     if (isReduction(columns)) {
+        require(!reading.reverse, "This is a query's result, whose scores are rounded down, so they cannot be "
+                                  "reversed now. Query a view in which the score is the probability of the event.");
         reading = readingOfReduction(reading, columns);
     }
     checkCombination(reading);
     const bool isGrouped = !reading.count.empty();
     if (reading.score.empty()) {
-        reading.score = theOneFor(Role::Score, columns, "score");
+        reading.score = theOneFor(Role::Score, columns);
     }
     if (reading.label.empty() && !isGrouped) {
-        reading.label = theOneFor(Role::Label, columns, "label");
+        reading.label = theOneFor(Role::Label, columns);
     }
     if (reading.id.empty()) {
         const std::vector<std::string> found = columnsNamedFor(Role::Id, columns);

@@ -4,7 +4,8 @@
 
 namespace calibrant {
 
-enum class Role : std::uint8_t { Score, Label, Id, Time };
+/// An Event is an outcome under the name of what happened, such as churn. It is never taken unasked.
+enum class Role : std::uint8_t { Score, Label, Id, Time, Weight, Event };
 
 /// The columns that have one of a role's usual names.
 std::vector<std::string> columnsNamedFor(Role role, const std::vector<std::string>& columns);
@@ -15,7 +16,8 @@ std::vector<std::string> expectedNames(const Reading& reading);
 /// The column with this name: exactly, or else but for case and punctuation. Throws if there is not exactly one.
 std::size_t columnIndex(const std::vector<std::string>& columns, const std::string& name);
 
-/// `reading` with each column as the file spells it, and with score, label and id found where they were not named.
+/// `reading` with each column as the file spells it, and with score, label and id found by their names where
+/// they were not named. Whether their values fit is for chooseColumns() to say.
 Reading resolveColumns(Reading reading, const std::vector<std::string>& columns);
 
 } // namespace calibrant

@@ -16,6 +16,10 @@ constexpr std::array<LabelPair, 5> kPlainPairs{{{"1", "0"}, {"1", "-1"}, {"true"
 class LabelJudge {
 public:
     LabelJudge(const Findings& findings, const Reading& reading) : reading_(reading) {
+        // They may be why a label is missing.
+        for (const BadRows& bad : findings.badRows) {
+            misfits_ += bad.kind == BadRows::Kind::Shape ? bad.describeAll() + '\n' : "";
+        }
         for (const LabelCount& label : findings.labelsByCount()) {
             if (!isMissing(label.spelling) ||
                 labelKey(label.spelling) == labelKey(reading.negative.empty() ? "0" : reading.negative)) {
@@ -85,10 +89,14 @@ private:
             conventions.positive = pair->positive;
             conventions.negative = pair->negative;
         }
-        return pair || counts_.empty() ? std::nullopt : ask("Which label means that the event happened?", "--positive");
+        return pair ? std::nullopt : ask("Which label means that the event happened?", "--positive");
     }
 
     [[nodiscard]] std::optional<Question> ask(const std::string& question, const std::string& option) const {
+        if (values_.empty()) {
+            // No row got as far as a label, and the bad rows or the filters say why.
+            return std::nullopt;
+        }
         std::vector<std::string> shown;
         for (std::size_t i = 0; i < std::min<std::size_t>(values_.size(), 6); ++i) {
             shown.push_back(inQuotes(values_[i].spelling) + " (" +
@@ -96,12 +104,13 @@ private:
                             std::to_string(values_[i].firstLine) + ")");
         }
         return Question{Question::About::Labels,
-                        InputError(question + " The column " + inQuotes(reading_.label) + " holds " + join(shown) +
-                                       (values_.size() > shown.size() ? " and more." : "."),
+                        InputError(misfits_ + question + " The column " + inQuotes(reading_.label) + " holds " +
+                                       join(shown) + (values_.size() > shown.size() ? " and more." : "."),
                                    "Name it with " + option + ".")};
     }
 
     const Reading& reading_;
+    std::string misfits_;
     std::vector<LabelCount> values_;
     std::map<std::string, std::uint64_t> counts_;
 };
@@ -131,6 +140,13 @@ std::optional<bool> plainOutcome(std::string_view key) {
         }
     }
     return std::nullopt;
+}
+
+std::optional<InputError> doubtAboutFilters(const Findings& findings) {
+    if (!findings.unmatchedDate) {
+        return std::nullopt;
+    }
+    return InputError(*findings.unmatchedDate, "Or change the filter given with --where.");
 }
 
 Inference inferConventions(const Findings& findings, const Reading& reading) {

@@ -17,7 +17,7 @@ struct Conventions {
 
 /// Something that only the user can settle, because a wrong guess would change the result.
 struct Question {
-    enum class About : std::uint8_t { Labels, Dates };
+    enum class About : std::uint8_t { Labels, Dates, Cells };
     About about;
     InputError error;
 };
@@ -29,6 +29,9 @@ struct Inference {
 
 /// Whether a label such as 1, -1, true or no, by its labelKey(), means "event". Nothing for any other label.
 std::optional<bool> plainOutcome(std::string_view key);
+
+/// Where a filter has compared a date with a spreadsheet's serial number, which is never equal to it.
+std::optional<InputError> doubtAboutFilters(const Findings& findings);
 
 /// Depends on counts alone, and so not on the order of the rows.
 Inference inferConventions(const Findings& findings, const Reading& reading);

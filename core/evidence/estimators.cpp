@@ -99,6 +99,8 @@ double varianceOfMean(double mean, double weight, double zeroth, double first, d
     return (second - 2 * mean * first + mean * mean * zeroth) / (weight * weight);
 }
 
+} // namespace
+
 /// The chance that an event outranks a non-event, ties counting half, with the interval of DeLong, DeLong and
 /// Clarke-Pearson (1988). It says nothing of whether the probabilities are right.
 Figure aucOf(const Tally& tally) {
@@ -122,6 +124,8 @@ Figure aucOf(const Tally& tally) {
     }
     return auc;
 }
+
+namespace {
 
 /// The CORP decomposition (Dimitriadis, Gneiting and Jordan, 2021). The fit sees the outcomes, so on a small cohort
 /// even a calibrated model has some miscalibration.

@@ -6,6 +6,8 @@ namespace calibrant {
 
 WeightSpread weightSpreadOf(const Tally& tally);
 
+Figure aucOf(const Tally& tally);
+
 /// Needs the population's tally, hull and spread.
 Metrics metricsOf(const Population& population, Progress& progress);
 

@@ -24,8 +24,26 @@ std::string BadRows::describe(const Example& example) const {
            (example.value.empty() ? "the cell" : inQuotes(example.value)) + ' ' + cause + ".";
 }
 
-void Findings::addBadRow(std::string_view column, std::string_view cause, std::uint64_t line, std::string_view value) {
+std::string BadRows::describeAll() const {
+    const auto more = static_cast<double>(count - 1);
+    return describe(examples.front()) + (more > 0 ? " The same goes for " + format::counted(more, "more row") + ", " +
+                                                        format::amount(more + 1) + " in all."
+                                                  : "");
+}
+
+void LostRows::append(const LostRows& later) {
+    cases += later.cases;
+    events += later.events;
+    nonEvents += later.nonEvents;
+    scores.insert(scores.end(), later.scores.begin(), later.scores.end());
+    lowestOutOfRange = std::min(lowestOutOfRange, later.lowestOutOfRange);
+    highestOutOfRange = std::max(highestOutOfRange, later.highestOutOfRange);
+}
+
+void Findings::addBadRow(std::string_view column, std::string_view cause, std::uint64_t line, std::string_view value,
+                         BadRows::Kind kind) {
     BadRows& bad = entryFor(badRows, column, cause);
+    bad.kind = kind;
     if (bad.count++ < BadRows::kExamples) {
         bad.examples.push_back({line, std::string(value.substr(0, 400))});
     }
@@ -34,6 +52,7 @@ void Findings::addBadRow(std::string_view column, std::string_view cause, std::u
 void Findings::append(const Findings& later) {
     for (const BadRows& more : later.badRows) {
         BadRows& bad = entryFor(badRows, more.column, more.cause);
+        bad.kind = more.kind;
         bad.count += more.count;
         bad.examples.insert(bad.examples.end(), more.examples.begin(), more.examples.end());
         bad.examples.resize(std::min(bad.examples.size(), BadRows::kExamples));
@@ -49,6 +68,8 @@ void Findings::append(const Findings& later) {
     marks = {marks.point || later.marks.point, marks.comma || later.marks.comma};
     dates = {dates.dayFirst || later.dates.dayFirst, dates.monthFirst || later.dates.monthFirst,
              dates.ambiguous.empty() ? later.dates.ambiguous : dates.ambiguous};
+    lost.append(later.lost);
+    unmatchedDate = unmatchedDate ? unmatchedDate : later.unmatchedDate;
     filteredOut += later.filteredOut;
     groupedCases += later.groupedCases;
 }
@@ -63,13 +84,7 @@ std::uint64_t Findings::badRowCount() const {
 
 std::string Findings::describeBadRows() const {
     std::vector<std::string> lines;
-    for (const BadRows& bad : badRows) {
-        const auto more = static_cast<double>(bad.count - 1);
-        lines.push_back(bad.describe(bad.examples.front()) +
-                        (more > 0 ? " The same goes for " + format::counted(more, "more row") + ", " +
-                                        format::amount(more + 1) + " in all."
-                                  : ""));
-    }
+    std::ranges::transform(badRows, std::back_inserter(lines), &BadRows::describeAll);
     return join(lines, "\n");
 }
 

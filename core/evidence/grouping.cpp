@@ -4,6 +4,8 @@
 #include "evidence/read_cohort.h"
 #include "evidence/row_reader.h"
 
+#include <QString>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -50,6 +52,20 @@ Grouping groupingByPeriod(const Cohort& cohort, Period period) {
     return {names.all(), std::move(codes)};
 }
 
+std::optional<InputError> doubtAboutGroups(const std::vector<std::string>& names, const std::string& column) {
+    std::map<QString, const std::string*> seen;
+    for (const std::string& name : names) {
+        if (const auto [first, isNew] = seen.try_emplace(QString::fromStdString(name).toCaseFolded(), &name); !isNew) {
+            return InputError("The groups " + inQuotes(*first->second) + " and " + inQuotes(name) + " in the column " +
+                                  inQuotes(column) +
+                                  " differ only in letter case, and would be judged apart. If they are one group, "
+                                  "spell them alike in the file; if they are two, rename one.",
+                              "Or choose another column with --by.");
+        }
+    }
+    return std::nullopt;
+}
+
 Grouping groupingByColumn(const Cohort& cohort, const std::string& column, Progress& progress) {
     const auto table = openTable(tableOptionsFor(cohort.source, {.hashed = !cohort.fileSha256.empty()}), progress);
     table->select(std::array{columnIndex(table->columns(), column)});
@@ -75,8 +91,19 @@ Grouping groupingByColumn(const Cohort& cohort, const std::string& column, Progr
     if (table->finishSha256() != cohort.fileSha256) {
         throw inFile(cohort.source.path, InputError("It has changed on disk since it was analysed. Load it again."));
     }
-    return {names.all(),
-            codesOf(cohort, [&](const RowChunk& chunk, std::size_t row) { return byLine[chunk.lines[row]]; })};
+    std::vector<std::string> used(names.all().size());
+    auto codes = codesOf(cohort, [&](const RowChunk& chunk, std::size_t row) {
+        const std::uint16_t code = byLine[chunk.lines[row]];
+        if (used[code].empty()) {
+            used[code] = names.all()[code];
+        }
+        return code;
+    });
+    std::erase(used, "");
+    if (const auto doubt = doubtAboutGroups(used, column); doubt && column != cohort.source.reading.by) {
+        throw InputError(*doubt);
+    }
+    return {names.all(), std::move(codes)};
 }
 
 } // namespace calibrant

@@ -25,7 +25,10 @@ Grouping groupingOf(const Cohort& cohort);
 /// The cohort must have dates.
 Grouping groupingByPeriod(const Cohort& cohort, Period period);
 
-/// Reads one more column from the cohort's file. Throws InputError if the file has changed.
+/// Where two names differ only in their letter case, they may be one group or two.
+std::optional<InputError> doubtAboutGroups(const std::vector<std::string>& names, const std::string& column);
+
+/// Reads one more column from the cohort's file. Throws InputError if the file has changed, or its groups are in doubt.
 Grouping groupingByColumn(const Cohort& cohort, const std::string& column, Progress& progress);
 
 } // namespace calibrant

@@ -1,6 +1,8 @@
 #include "evidence/read_cohort.h"
 
-#include "evidence/columns.h"
+#include "evidence/column_choice.h"
+#include "evidence/column_values.h"
+#include "evidence/grouping.h"
 #include "evidence/repeats.h"
 #include "evidence/row_reader.h"
 
@@ -21,9 +23,8 @@ void append(BatchRows rows, Cohort& cohort, GroupNames& groupNames) {
 }
 
 /// Reads under `conventions`, which are first set from the top of the file if they are not known.
-Cohort readOnce(const CohortSource& source, const TableOptions& options, std::optional<Conventions>& conventions,
+Cohort readOnce(const CohortSource& source, std::unique_ptr<Table> table, std::optional<Conventions>& conventions,
                 Progress& progress) {
-    const auto table = openTable(options, progress);
     Cohort cohort;
     cohort.columns = table->columns();
     cohort.source = {source.path, resolveColumns(source.reading, cohort.columns)};
@@ -47,6 +48,68 @@ Cohort readOnce(const CohortSource& source, const TableOptions& options, std::op
     return cohort;
 }
 
+/// The top of the file nearly always shows its conventions. Where the rest proves it wrong, it is read again.
+Cohort readUntilSettled(const CohortSource& source, std::unique_ptr<Table> table, const TableOptions& options,
+                        Progress& progress) {
+    std::optional<Conventions> conventions;
+    for (int pass = 0; pass < 4; ++pass) {
+        Cohort cohort = readOnce(source, pass == 0 ? std::exchange(table, nullptr) : openTable(options, progress),
+                                 conventions, progress);
+        if (cohort.inference.conventions == conventions) {
+            return cohort;
+        }
+        conventions = cohort.inference.conventions;
+    }
+    throw InputError("Its labels, dates or decimal marks contradict each other, or it changed while it was read.");
+}
+
+/// With its open roles filled, or else the questions as an error.
+Reading chosenReading(const CohortSource& source, Progress& progress) {
+    const Proposal proposal = chooseColumns(sampleOf(source, progress), source.reading);
+    std::vector<std::string> questions;
+    std::vector<std::string> hints;
+    for (const ColumnQuestion& question : proposal.questions) {
+        questions.emplace_back(question.error.what());
+        hints.push_back(question.error.optionHint());
+    }
+    if (!questions.empty()) {
+        throw InputError(join(questions, "\n"), join(hints, " "));
+    }
+    return proposal.reading;
+}
+
+/// `path` is where the source can be read more than once.
+Cohort readChosenColumns(CohortSource source, const std::string& path, const ReadOptions& options, Progress& progress) {
+    const TableOptions tableOptions = tableOptionsFor({path, source.reading}, options);
+    auto table = openTable(tableOptions, progress);
+    const bool isQueryResult = isReduction(table->columns());
+    const bool isTrusted = options.trustsNames && hasOneNameForEachRole(source.reading, table->columns());
+    const bool goesByNames = isQueryResult || isTrusted || namesSettleRoles(source.reading, table->columns());
+    if (!goesByNames) {
+        source.reading = chosenReading({path, source.reading}, progress);
+    }
+    Cohort cohort = readUntilSettled(source, std::move(table), tableOptions, progress);
+    const Reading& read = cohort.source.reading;
+    const bool wasFound = source.reading.score.empty() || (source.reading.label.empty() && !read.label.empty());
+    if (isQueryResult) {
+        addReduction(cohort, *openTable(tableOptionsFor({path, source.reading}), progress));
+    } else if (goesByNames && !isTrusted && wasFound && mayBeMistaken(cohort)) {
+        std::ignore = chosenReading({path, source.reading}, progress);
+    }
+    return cohort;
+}
+
+void addDoubts(Cohort& cohort, bool isNew) {
+    for (const auto& doubt :
+         {doubtAboutFilters(cohort.findings), doubtAboutGroups(cohort.groupNames, cohort.source.reading.by)}) {
+        if (doubt && isNew && !cohort.inference.question) {
+            cohort.inference.question = Question{Question::About::Cells, *doubt};
+        } else if (doubt) {
+            cohort.doubts.emplace_back(doubt->what());
+        }
+    }
+}
+
 } // namespace
 
 TableOptions tableOptionsFor(const CohortSource& source, const ReadOptions& options) {
@@ -57,24 +120,13 @@ TableOptions tableOptionsFor(const CohortSource& source, const ReadOptions& opti
 Cohort readCohort(const CohortSource& source, Progress& progress, const ReadOptions& options) {
     try {
         const Rereadable file(source.path, progress);
-        const TableOptions tableOptions = tableOptionsFor({file.path(), source.reading}, options);
-        // The top of the file nearly always shows its conventions. Where the rest proves it wrong, read it again.
-        std::optional<Conventions> conventions;
-        for (int pass = 0; pass < 4; ++pass) {
-            Cohort cohort = readOnce(source, tableOptions, conventions, progress);
-            if (cohort.inference.conventions == conventions) {
-                if (isReduction(cohort.columns)) {
-                    addReduction(cohort, *openTable(tableOptionsFor({file.path(), source.reading}), progress));
-                }
-                if (source.reading.onePerEntity) {
-                    keepOnePerEntity(cohort, progress);
-                }
-                cohort.recount();
-                return cohort;
-            }
-            conventions = cohort.inference.conventions;
+        Cohort cohort = readChosenColumns(source, file.path(), options, progress);
+        addDoubts(cohort, source.reading.isNew);
+        if (source.reading.onePerEntity) {
+            keepOnePerEntity(cohort, progress);
         }
-        throw InputError("Its labels, dates or decimal marks contradict each other, or it changed while it was read.");
+        cohort.recount();
+        return cohort;
     } catch (const InputError& error) {
         throw inFile(source.path, error);
     }

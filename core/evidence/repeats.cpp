@@ -13,6 +13,8 @@
 namespace calibrant {
 namespace {
 
+constexpr std::size_t kLinesOfARepeat = 5;
+
 /// `make(row)` of every row, sorted.
 template <typename Key, typename Make>
 LargeVector<Key> sortedKeys(const std::vector<std::size_t>& sizes, Progress& progress, const Make& make) {
@@ -90,13 +92,32 @@ void forEachRepeat(const KeyBlocks& blocks, Progress& progress, const std::funct
     });
 }
 
-std::optional<double> countRepeats(const Cohort& cohort, KeyColumn column, Progress& progress) {
-    if (!hasKeys(cohort, column)) {
-        return std::nullopt;
-    }
-    std::size_t repeats = 0;
-    forEachRepeat(keysOf(cohort, column), progress, [&](std::span<RowRef> rows) { repeats += rows.size() - 1; });
-    return static_cast<double>(repeats);
+void findRepeats(const Cohort& cohort, RowChecks& checks, Progress& progress) {
+    const auto find = [&](KeyColumn column, const std::vector<std::string>& names, std::optional<double>& count,
+                          std::optional<Repeat>& first) {
+        if (!hasKeys(cohort, column)) {
+            return;
+        }
+        std::size_t repeats = 0;
+        std::vector<RowRef> earliest;
+        forEachRepeat(keysOf(cohort, column), progress, [&](std::span<RowRef> rows) {
+            repeats += rows.size() - 1;
+            if (earliest.empty() || std::ranges::min(rows) < earliest[0]) {
+                earliest.resize(std::min(rows.size(), kLinesOfARepeat));
+                std::ranges::partial_sort_copy(rows, earliest);
+            }
+        });
+        count = static_cast<double>(repeats);
+        if (!earliest.empty()) {
+            const auto values = split((cohort.chunks[earliest[0].chunk].*column)[earliest[0].row], '\0');
+            first = Repeat{names, {values.begin(), values.end()}, {}};
+            std::ranges::transform(earliest, std::back_inserter(first->lines),
+                                   [&](RowRef ref) { return cohort.chunks[ref.chunk].lines[ref.row]; });
+        }
+    };
+    const Reading& reading = cohort.source.reading;
+    find(&RowChunk::ids, reading.id, checks.repeatedIds, checks.firstRepeatedId);
+    find(&RowChunk::entities, {reading.entity}, checks.repeatedEntities, checks.firstRepeatedEntity);
 }
 
 void keepOnePerEntity(Cohort& cohort, Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 #include "evidence/cohort.h"
+#include "policy/report.h"
 
 #include <span>
 
@@ -22,8 +23,8 @@ using TakeRun = std::function<void(std::uint64_t hash, std::span<RowRef>)>;
 void forEachEqualHash(const std::vector<RowChunk>& chunks, const std::function<std::uint64_t(RowRef)>& hashOf,
                       Progress& progress, const TakeRun& take);
 
-/// The rows that repeat an earlier one's text. Nothing where the cohort lacks the column.
-std::optional<double> countRepeats(const Cohort& cohort, KeyColumn column, Progress& progress);
+/// Fills in the parts of `checks` on repeated ids and entities, for those of the two that the cohort has.
+void findRepeats(const Cohort& cohort, RowChecks& checks, Progress& progress);
 
 /// Which of an entity's rows stays depends neither on their order in the file nor on their outcomes.
 void keepOnePerEntity(Cohort& cohort, Progress& progress);

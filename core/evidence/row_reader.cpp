@@ -42,6 +42,14 @@ bool namesATotal(std::string_view cell) {
     return std::ranges::count(words, asciiLower(cell)) > 0;
 }
 
+/// Spreadsheets count days from 1900, and these are the years 1927 to 2173.
+bool isDayNumber(std::optional<double> number) {
+    return within(number.value_or(0), 10'000, 99'999);
+}
+
+constexpr std::string_view kIsADayNumber =
+    "is a spreadsheet's day number, or serial date; format the column as dates and save it again";
+
 /// Goes through a batch one column at a time, which keeps each loop short. A bad row drops out at its first fault.
 class RowReader {
 public:
@@ -53,12 +61,14 @@ public:
 
     BatchRows read() {
         for (const Batch::Fault& fault : batch_.faults) {
-            result_.findings.addBadRow("", "does not fit the header", fault.line, fault.text);
+            result_.findings.addBadRow("", "does not fit the header", fault.line, fault.text, BadRows::Kind::Shape);
+            ++result_.findings.lost.cases;
         }
         const bool isGrouped = layout_.count != kUnselected;
         for (std::size_t row = 0; isGrouped && row < batch_.rows(); ++row) {
             result_.findings.groupedCases += numbers_.read(cell(row, layout_.count)).value_or(0);
         }
+        noteUnmatchedDates();
         applyFilters();
         isGrouped ? readCounts() : readLabels();
         readScores();
@@ -96,32 +106,108 @@ private:
         rows_.resize(kept);
     }
 
-    [[gnu::cold]] bool reject(std::size_t row, std::size_t slot, std::string_view cause) {
+    /// On the scale of the cohort, but not yet reversed.
+    [[nodiscard]] std::optional<double> scoreIn(std::size_t row, NumberReader& numbers) const {
+        const std::string_view text = cell(row, layout_.score);
+        const auto score = numbers.read(text, layout_.reading.scale == Scale::Percent);
+        return score && layout_.reading.scale == Scale::Logit && !text.ends_with('%') ? expit(*score) : score;
+    }
+
+    [[nodiscard]] bool isInRange(double score) const {
+        return layout_.reading.scale == Scale::Raw || within(score, 0, 1);
+    }
+
+    /// With a copy of the reader, so that a bad row's other cells have no say in the file's decimal mark.
+    [[nodiscard]] std::optional<double> peekAt(std::size_t row, std::size_t slot) const {
+        return NumberReader(numbers_).read(cell(row, slot));
+    }
+
+    void noteLoss(std::size_t row) {
+        LostRows& lost = result_.findings.lost;
+        if (layout_.count != kUnselected) {
+            const double count = std::max(0.0, peekAt(row, layout_.count).value_or(1));
+            lost.cases += count;
+            if (const auto events = peekAt(row, layout_.events); events && within(*events, 0, count)) {
+                lost.events += *events;
+                lost.nonEvents += count - *events;
+            }
+        } else {
+            const std::string label = labelKey(cell(row, layout_.label));
+            ++lost.cases;
+            lost.events += label == conventions_.positive ? 1 : 0;
+            lost.nonEvents += label == conventions_.negative ? 1 : 0;
+        }
+        NumberReader numbers = numbers_;
+        const auto score = batch_.probabilities.empty() ? scoreIn(row, numbers) : batch_.probabilities[row];
+        if (score && isInRange(*score)) {
+            lost.scores.push_back(layout_.reading.reverse ? reversedScore(*score, layout_.reading.scale) : *score);
+        } else if (score) {
+            lost.lowestOutOfRange = std::min(lost.lowestOutOfRange, *score);
+            lost.highestOutOfRange = std::max(lost.highestOutOfRange, *score);
+        }
+    }
+
+    [[gnu::cold]] bool reject(std::size_t row, std::size_t slot, std::string_view cause,
+                              BadRows::Kind kind = BadRows::Kind::Other) {
         const std::string_view text = cell(row, slot);
         if (const std::size_t name = layout_.ids.empty() ? slot : layout_.ids[0]; namesATotal(cell(row, name))) {
-            slot = name;
-            cause = "marks a totals row, not a case";
-        } else if (isMissing(text)) {
+            result_.findings.addBadRow(layout_.names[name], "marks a totals row, not a case", batch_.lines[row],
+                                       cell(row, name));
+            return false;
+        }
+        if (isMissing(text)) {
             cause = text.empty() ? "is blank" : "is a missing value";
         } else if (NumberReader::isAmbiguous(text) && !numbers_.read(text)) {
             cause = "may have a decimal mark or a thousands mark, and the file does not show which";
         }
-        result_.findings.addBadRow(layout_.names[slot], cause, batch_.lines[row], cell(row, slot));
+        result_.findings.addBadRow(layout_.names[slot], cause, batch_.lines[row], text, kind);
+        noteLoss(row);
         return false;
+    }
+
+    /// Why a filter cannot match this cell, where one of the two is a date and the other a date's serial number.
+    [[nodiscard]] std::string_view dateMismatch(const RowFilter& filter, std::size_t row, std::size_t slot) const {
+        const std::string_view text = cell(row, slot);
+        if (filter.day() && text.find_first_of("-/") == std::string_view::npos && isDayNumber(peekAt(row, slot))) {
+            return kIsADayNumber;
+        }
+        if (isDayNumber(filter.number()) && text.size() >= 8 && !peekAt(row, slot) && DateReader(dates_).read(text)) {
+            return "is a date, but the filter's value is a spreadsheet's day number, or serial date; write it as a "
+                   "date such as 2027-01-31";
+        }
+        return {};
+    }
+
+    void noteUnmatchedDates() {
+        for (const auto& [slot, filter] : layout_.filters) {
+            const bool mayMismatch = !filter.ranks() && (filter.day() || isDayNumber(filter.number()));
+            for (std::size_t row = 0; mayMismatch && row < batch_.rows() && !result_.findings.unmatchedDate; ++row) {
+                if (const std::string_view cause = dateMismatch(filter, row, slot); !cause.empty()) {
+                    result_.findings.unmatchedDate = BadRows{layout_.names[slot], std::string(cause)}.describe(
+                        {batch_.lines[row], std::string(cell(row, slot))});
+                }
+            }
+        }
+    }
+
+    bool rejectAsIncomparable(std::size_t row, std::size_t slot, const RowFilter& filter) {
+        const std::string_view mismatch = dateMismatch(filter, row, slot);
+        return reject(row, slot, mismatch.empty() ? "cannot be compared with the filter's value" : mismatch,
+                      mismatch == kIsADayNumber ? BadRows::Kind::DayNumber : BadRows::Kind::Other);
     }
 
     void applyFilters() {
         keepRows([&](std::size_t row) {
-            std::size_t doubtful = kUnselected;
-            for (const auto& [slot, filter] : layout_.filters) {
-                const auto keeps = filter.keeps(cell(row, slot), numbers_, dates_);
+            const std::pair<std::size_t, RowFilter>* doubtful = nullptr;
+            for (const auto& each : layout_.filters) {
+                const auto keeps = each.second.keeps(cell(row, each.first), numbers_, dates_);
                 if (keeps == false) {
                     ++result_.findings.filteredOut;
                     return false;
                 }
-                doubtful = keeps ? doubtful : slot;
+                doubtful = keeps ? doubtful : &each;
             }
-            return doubtful == kUnselected || reject(row, doubtful, "cannot be compared with the filter's value");
+            return doubtful == nullptr || rejectAsIncomparable(row, doubtful->first, doubtful->second);
         });
     }
 
@@ -169,16 +255,15 @@ private:
         const Scale scale = layout_.reading.scale;
         scores_.resize(batch_.rows());
         keepRows([&](std::size_t row) {
-            const std::string_view text = cell(row, layout_.score);
-            const auto score = numbers_.read(text, scale == Scale::Percent);
+            const auto score = scoreIn(row, numbers_);
             if (!score) {
                 return reject(row, layout_.score, "is not a number");
             }
-            scores_[row] = scale == Scale::Logit && !text.ends_with('%') ? expit(*score) : *score;
-            return scale == Scale::Raw || within(scores_[row], 0, 1) ||
-                   reject(row, layout_.score,
-                          scale == Scale::Percent ? "is not a percentage from 0 to 100"
-                                                  : "is not a probability from 0 to 1");
+            scores_[row] = *score;
+            return isInRange(*score) || reject(row, layout_.score,
+                                               scale == Scale::Percent ? "is not a percentage from 0 to 100"
+                                                                       : "is not a probability from 0 to 1",
+                                               BadRows::Kind::ScoreOutOfRange);
         });
     }
 
@@ -203,10 +288,9 @@ private:
             const std::string_view text = cell(row, layout_.time);
             const auto day = dates_.read(text);
             days_[row] = day.value_or(Day{});
-            return day || reject(row, layout_.time,
-                                 within(numbers_.read(text).value_or(0), 10'000, 99'999)
-                                     ? "is a spreadsheet's day number; format the column as dates and save it again"
-                                     : "is not a date such as 2027-01-31");
+            return day || (isDayNumber(numbers_.read(text))
+                               ? reject(row, layout_.time, kIsADayNumber, BadRows::Kind::DayNumber)
+                               : reject(row, layout_.time, "is not a date such as 2027-01-31"));
         });
     }
 
@@ -272,6 +356,10 @@ private:
         }
         gather(chunk.outcomes, outcomes_);
         gather(chunk.scores, scores_);
+        if (layout_.reading.reverse) {
+            std::ranges::transform(chunk.scores, chunk.scores.begin(),
+                                   [&](double score) { return reversedScore(score, layout_.reading.scale); });
+        }
         gather(chunk.lines, batch_.lines);
         gather(chunk.weights, weights_);
         gather(chunk.days, days_);

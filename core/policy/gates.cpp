@@ -223,15 +223,30 @@ private:
 
     void unique() {
         const RowChecks& checks = report_.checks;
+        const auto example = [](const std::optional<Repeat>& repeat) {
+            if (!repeat) {
+                return std::string();
+            }
+            std::vector<std::string> lines;
+            std::ranges::transform(repeat->lines, std::back_inserter(lines),
+                                   [](std::uint32_t line) { return std::to_string(line); });
+            return (repeat->columns.size() == 1 ? " In the column " : " In the columns ") +
+                   quotedList(repeat->columns) + ", " + quotedList(repeat->values) + " is on lines " + join(lines) +
+                   ".";
+        };
         if (!checks.repeatedIds && !checks.repeatedEntities) {
             result_.unchecked.push_back(Gate::Unique);
         }
         if (const double repeats = checks.repeatedIds.value_or(0); repeats > 0) {
-            fail({Gate::Unique, "An id is repeated in " + counted(repeats, "row") + "; no case may count twice.",
+            fail({Gate::Unique,
+                  "An id is repeated in " + counted(repeats, "row") + "; no case may count twice." +
+                      example(checks.firstRepeatedId),
                   "Remove the repeats, or choose the columns that together identify a case."});
         }
         if (const double repeats = checks.repeatedEntities.value_or(0); repeats > 0) {
-            fail({Gate::Unique, "An entity is repeated in " + counted(repeats, "row") + "; none may count twice.",
+            fail({Gate::Unique,
+                  "An entity is repeated in " + counted(repeats, "row") + "; none may count twice." +
+                      example(checks.firstRepeatedEntity),
                   "Keep one row of each entity."});
         }
     }

@@ -1,7 +1,7 @@
 #include "policy/reading.h"
 
-#include <nlohmann/json.hpp>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 namespace calibrant {
 
@@ -31,8 +31,9 @@ Json cohortJson(const std::string& path, const Reading& reading) {
 }
 
 Reading readReading(const JsonField& cohort) {
-    std::vector<std::string_view> keys{"path",  "id",           "scale",          "date_order",
-                                       "where", "skip_invalid", "one_per_entity", "score_digits", "reverse", "query_where"};
+    std::vector<std::string_view> keys{"path",    "id",           "scale",          "date_order",
+                                       "where",   "skip_invalid", "one_per_entity", "score_digits",
+                                       "reverse", "query_where"};
     Reading reading;
     for (const ReadingField& field : kReadingFields) {
         keys.push_back(field.key);
@@ -75,6 +76,7 @@ double reversedScore(double score, Scale scale) {
 Reading readingOfAnotherFile(Reading reading) {
     reading.sheet = reading.by = "";
     reading.where.clear();
+    reading.isNew = true;
     return reading;
 }
 

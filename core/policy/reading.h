@@ -17,6 +17,9 @@ inline constexpr Names<DateOrder, 3> kDateOrderNames{{"auto", "day-first", "mont
 /// The name of an id column that says there is none.
 inline constexpr std::string_view kNoId = "none";
 
+/// The name of a weight column that says there is none. It is never stored: a stored reading has no weight instead.
+inline constexpr std::string_view kNoWeight = "none";
+
 /// How a table becomes a cohort: which column is what, and which rows count. An empty text is not set.
 struct Reading {
     std::string score;
@@ -45,6 +48,12 @@ struct Reading {
     /// The conditions by which a query chose its rows, as `where` writes them. The file says these too.
     std::vector<std::string> queryWhere;
 
+    // These two are never stored, and a cohort's own reading has neither. What was stored must open as it always did.
+    /// No one has said whether there are weights, so a column that looks like them is asked about.
+    bool asksAboutWeight = false;
+    /// The file, groups or filters were chosen just now, so what is doubtful in them is refused, not only stated.
+    bool isNew = false;
+
     bool operator==(const Reading&) const = default;
 };
 
@@ -60,7 +69,7 @@ inline constexpr std::array<ReadingField, 12> kReadingFields{{
     {"label", &Reading::label, "Column of the outcomes"},
     {"entity", &Reading::entity, "Column of the person or account behind a row"},
     {"time", &Reading::time, "Column of dates"},
-    {"weight", &Reading::weight, "Column of sampling weights"},
+    {"weight", &Reading::weight, "Column of sampling weights, or none"},
     {"count", &Reading::count, "Grouped rows: column of how many cases a row stands for"},
     {"events", &Reading::events, "Grouped rows: column of how many of them were events"},
     {"by", &Reading::by, "Column of groups to report one by one"},

@@ -5,6 +5,15 @@
 
 namespace calibrant {
 
+/// The first key that more than one row has.
+struct Repeat {
+    std::vector<std::string> columns;
+    /// One for each column.
+    std::vector<std::string> values;
+    /// The first few.
+    std::vector<std::uint32_t> lines;
+};
+
 /// What the rows say, beyond their scores and outcomes. A part is absent where the cohort has no such column.
 struct RowChecks {
     /// Rows whose id, or entity, is that of an earlier row.
@@ -16,6 +25,9 @@ struct RowChecks {
     /// These two are set where a calibrator was fitted here.
     std::string calibratorId;
     std::optional<double> sharedWithFit;
+    /// These two are only for showing. They name a case or a person, so no contract has them.
+    std::optional<Repeat> firstRepeatedId;
+    std::optional<Repeat> firstRepeatedEntity;
 };
 
 /// The cheapest way to cut the cohort, which only the rows can tell.

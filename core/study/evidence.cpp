@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "evidence/calibrator_fit.h"
+#include "evidence/direction.h"
 #include "evidence/holdout.h"
 #include "evidence/parallel.h"
 #include "evidence/repeats.h"
@@ -49,8 +50,7 @@ Evidence tallied(CohortPtr source, CohortPtr evaluated, Progress& progress) {
     progress.report("Sorting scores", 0);
     runTogether({[&] { evidence.whole.tally = tallyOf(rows, progress); },
                  [&] {
-                     evidence.checks.repeatedIds = countRepeats(rows, &RowChunk::ids, progress);
-                     evidence.checks.repeatedEntities = countRepeats(rows, &RowChunk::entities, progress);
+                     findRepeats(rows, evidence.checks, progress);
                      evidence.rowsByDay = rowsByDay(rows);
                      evidence.groups = groupsOf(rows, groupingOf(rows), progress);
                  }});
@@ -103,8 +103,12 @@ double sameRowsIn(const Evidence& evaluated, const Cohort& fit, const Tally& fit
                          : rowsSharedOnGrid(evaluated.whole.tally, fitRows, fewer > 0 ? fewer : more);
 }
 
-Cohort readFitCohort(const CohortSource& source, const Cohort& evaluated, Progress& progress) {
-    Cohort fit = readCohort(source, progress);
+Cohort readFitCohort(CohortSource source, const Cohort& evaluated, Progress& progress) {
+    // The same column runs the same way in both, even if it was reversed after the second cohort was chosen.
+    const Reading& own = evaluated.source.reading;
+    source.reading.reverse |=
+        own.reverse && (source.reading.score.empty() || columnKey(source.reading.score) == columnKey(own.score));
+    Cohort fit = readCohort(source, progress, {.trustsNames = !source.reading.isNew});
     fit.requireUsable();
     if ((source.reading.scale == Scale::Raw) != (evaluated.source.reading.scale == Scale::Raw)) {
         throw InputError("The scores of one cohort are raw and those of the other are not. Give both the same scale.");
@@ -127,6 +131,12 @@ CalibrationTrial::CalibrationTrial(const CohortPtr& cohort, const CalibratorPlan
                      fitRows_ = tallyOf(fit, progress);
                      fittedOn_.fitEvidenceId = idOf(fitRows_, {});
                  }});
+    if (plan.fit) {
+        requireRisingScores(cohort->source, {&tallied_.whole.tally});
+        requireRisingScores(fit.source, {&fitRows_});
+    } else {
+        requireRisingScores(cohort->source, {&tallied_.whole.tally, &fitRows_});
+    }
     tallied_.id = idOf(tallied_.whole.tally, tallied_.groups);
 
     fittedOn_.fitShare = plan.fit ? 0 : plan.fitShare;

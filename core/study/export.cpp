@@ -62,6 +62,7 @@ Contract contractOf(const Evidence& evidence, const Analysis& analysis) {
     contract.evidenceId = evidence.id;
     contract.skipped = evidence.skipped();
     contract.report = analysis.report;
+    contract.report.checks.firstRepeatedId = contract.report.checks.firstRepeatedEntity = std::nullopt;
     return contract;
 }
 

@@ -53,7 +53,7 @@ private Q_SLOTS:
     void aBadRowIsNamedByFileLineColumnAndValue() {
         const Run run = cli({"report", writeScratch("id,score,label\na,0.2,0\nb,1.2,1\nc,7,1\n", "q3.csv")});
         QCOMPARE(run.status, 2);
-        for (const char* part : {"q3.csv", "Line 3", "\"score\"", "\"1.2\"", "1 more", "--skip-invalid"}) {
+        for (const char* part : {"q3.csv", "Line 3", "\"score\"", "\"1.2\"", "1 more", "--scale"}) {
             VERIFY_CONTAINS(run.err, part);
         }
     }

@@ -124,8 +124,10 @@ private Q_SLOTS:
             "--json", "--skip-invalid", "--cost-fp", "12",     "--cost-fn",
             "80",     "--threshold",    "0.3",       "--bins", "0,1e-9,0.00012345,0.099999,0.1,0.29,0.3,0.7,0.99999,1"};
         const bool namesIds = std::ranges::count(options, "--id") > 0;
-        const Json direct =
-            cli(Words{"report", table} + options + terms + (namesIds ? Words{} : Words{"--id", "none"})).json();
+        const bool namesWeights = std::ranges::count(options, "--weight") > 0;
+        const Json direct = cli(Words{"report", table} + (namesWeights ? Words{} : Words{"--weight", "none"}) +
+                                options + terms + (namesIds ? Words{} : Words{"--id", "none"}))
+                                .json();
         const Run run = cli(Words{"report", resultOf(engine.toStdString(), table, options)} + terms);
         QVERIFY2(run.status == 0, qPrintable(run.err));
         QCOMPARE(countsIn(run.json()), countsIn(direct));

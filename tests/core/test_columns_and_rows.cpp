@@ -1,4 +1,4 @@
-#include "evidence/preview.h"
+#include "evidence/column_choice.h"
 #include "support/fixtures.h"
 #include "support/registry.h"
 
@@ -138,16 +138,16 @@ private Q_SLOTS:
     void rolesAreProposedFromNamesAndContentsButNeverOneOfTwo() {
         const auto proposalFor = [](const std::string& text) {
             Progress progress;
-            return proposeReading(previewOf({writeScratch(text), {}}, progress), {});
+            return proposeReading(sampleOf({writeScratch(text), {}}, progress), {});
         };
         const Proposal games = proposalFor("when,home,win_prob1,score1,result1\n2020-01-05,0,0.61,24,1\n2020-01-12,1,0."
                                            "35,0,0\n2020-01-19,1,0.5,7,1\n");
         QCOMPARE(games.reading.score, "win_prob1");
         QCOMPARE(games.reading.label, "result1");
         QCOMPARE(games.reading.time, "when");
-        QVERIFY(!games.isObvious);
+        QCOMPARE(games.questions.size(), 2);
         QCOMPARE(proposalFor("proba_0,proba_1,label\n0.2,0.8,1\n0.7,0.3,0\n").reading.score, "");
-        QVERIFY(proposalFor(csvOf(labCohort())).isObvious);
+        QVERIFY(proposalFor(csvOf(labCohort())).questions.empty());
     }
 };
 

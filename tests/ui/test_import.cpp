@@ -26,12 +26,12 @@ private Q_SLOTS:
     void badRowsAreListedBeforeTheyAreSkipped() {
         const WindowDriver ui;
         offer(ui, "when,home,win_prob1,score1,result1\n" +
-                      QByteArray("2020-01-05,0,0.61,24,1\n2020-01-12,1,0.35,0,0\n").repeated(9).toStdString() +
+                      QByteArray("2020-01-05,0,0.61,24,1\n2020-01-12,1,0.35,0,0\n").repeated(49).toStdString() +
                       "2020-01-19,1,0.5,7,0.5\n2020-01-19,1,NA,7,1\n2020-01-26,1,0.5,7,0.5\n");
-        QTRY_VERIFY(ui.allText().contains("18 rows with 9 events can be used"));
-        VERIFY_CONTAINS(ui.allText(), "Line 20, column \"result1\": \"0.5\" is neither");
-        VERIFY_CONTAINS(ui.allText(), "Also on lines 22");
-        VERIFY_CONTAINS(ui.allText(), "Line 21, column \"win_prob1\": \"NA\"");
+        QTRY_VERIFY(ui.allText().contains("98 rows with 49 events can be used"));
+        VERIFY_CONTAINS(ui.allText(), "Line 100, column \"result1\": \"0.5\" is neither");
+        VERIFY_CONTAINS(ui.allText(), "Also on lines 102");
+        VERIFY_CONTAINS(ui.allText(), "Line 101, column \"win_prob1\": \"NA\"");
         QCOMPARE(ui.row("Preview of the rows", 0), "2|2020-01-05|0|0.61|24|1");
         QCOMPARE(ui.inaccessibleControls(), QStringList());
         QVERIFY(!canOpen(ui));

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "dialogs/filter_list.h"
 #include "dialogs/roles_form.h"
+#include "evidence/bad_rows.h"
 #include "evidence/read_cohort.h"
 #include "panels/notices.h"
 #include "panels/summary_view.h"
@@ -64,11 +65,49 @@ QString describeGoodRows(const Cohort& cohort) {
               ".");
 }
 
+struct Look {
+    Preview top;
+    std::shared_ptr<const Preview> sample;
+    Proposal proposal;
+};
+
+Look lookAt(const CohortSource& source, Progress& progress) {
+    Look look{previewOf(source, progress), nullptr, {}};
+    try {
+        look.sample = std::make_shared<Preview>(
+            leavesRolesOpen(source.reading, look.top.columns) ? sampleOf(source, progress) : look.top);
+    } catch (const InputError&) {
+        // Reading the rows will say what is wrong, and by then another sheet can be chosen.
+        look.sample = std::make_shared<Preview>(look.top);
+    }
+    look.proposal = proposeReading(*look.sample, source.reading);
+    return look;
+}
+
+/// What must still be chosen before the rows can be read.
+QString missingChoice(const Reading& reading) {
+    if (reading.score.empty()) {
+        return "Choose the column of the model's scores.";
+    }
+    if (reading.label.empty() && reading.count.empty() && reading.events.empty()) {
+        return "Choose the column of the outcomes.";
+    }
+    return reading.asksAboutWeight ? "Under Weight, choose the column of sampling weights, or None." : "";
+}
+
+QString whereToAnswer(Question::About about) {
+    switch (about) {
+    case Question::About::Labels: return " Choose under Event is and No event is.";
+    case Question::About::Dates: return " Choose under Date order.";
+    case Question::About::Cells: break;
+    }
+    return {};
+}
+
 } // namespace
 
 ImportDialog::ImportDialog(QWidget* parent, CohortSource source, OnRead onRead)
-    : QDialog(parent), source_(std::move(source)), onRead_(std::move(onRead)),
-      skipsAtFirst_(source_.reading.skipInvalid),
+    : QDialog(parent), source_(std::move(source)), onRead_(std::move(onRead)), first_(source_.reading),
       sheet_(comboBox("Sheet", {},
                       [this](int /*index*/) {
                           source_.reading.sheet = sheet_->currentText().toStdString();
@@ -83,9 +122,13 @@ ImportDialog::ImportDialog(QWidget* parent, CohortSource source, OnRead onRead)
                              loadPreview();
                          })),
       encodingField_(widgetOf(row({label("Encoding"), encoding_}))), table_(new TextTable("Preview of the rows")),
-      roles_(new RolesForm), filters_(new FilterList), verdict_(paragraph()), badRows_(new SummaryView("Bad rows")),
-      skip_(new QCheckBox), open_(button("Open cohort", [this] { accept(); }, ButtonKind::Primary)) {
+      roles_(new RolesForm), filters_(new FilterList), cautions_(paragraph()), verdict_(paragraph()),
+      badRows_(new SummaryView("Bad rows")), skip_(new QCheckBox),
+      open_(button("Open cohort", [this] { accept(); }, ButtonKind::Primary)) {
     setWindowTitle("Columns and filters");
+    cautions_->setObjectName("importCautions");
+    setTone(cautions_, Tone::Warning);
+    cautions_->hide();
     verdict_->setObjectName("importVerdict");
     table_->setProperty("framed", true);
     table_->setSelectionMode(QAbstractItemView::NoSelection);
@@ -110,10 +153,10 @@ ImportDialog::ImportDialog(QWidget* parent, CohortSource source, OnRead onRead)
 
     auto* name = new ElidedLabel;
     name->setText(qs(fileNameOf(source_.path)));
-    QFrame* findings =
-        card(column({heading("What the file holds"), verdict_, new ProgressStrip(job_), Grow{badRows_}, skip_}));
+    QFrame* findings = card(
+        column({heading("What the file holds"), cautions_, verdict_, new ProgressStrip(job_), Grow{badRows_}, skip_}));
     QWidget* choices = scrolling(column({roles_, filters_, Stretch{}}, 8));
-    choices->setMinimumHeight(275);
+    choices->setMinimumHeight(300);
     setLayout(
         padded(column({row({heading("Which column is which?", 1.15), Grow{name}, sheetField_, encodingField_}, 10),
                        Grow{table_}, row({Grow{choices, 3}, Grow{findings, 2}}, 14),
@@ -138,32 +181,71 @@ void ImportDialog::loadPreview() {
     pause_.stop();
     roles_->setEnabled(false);
     filters_->setEnabled(false);
-    job_.start([source = source_](Progress& progress) { return previewOf(source, progress); },
-               [this](Preview preview) { showPreview(std::move(preview)); },
+    cautions_->hide();
+    job_.start([source = source_](Progress& progress) { return lookAt(source, progress); },
+               [this](Look look) {
+                   sample_ = look.sample;
+                   showPreview(std::move(look.top), look.proposal.reading.where);
+                   showProposal(std::move(look.proposal));
+                   roles_->focusWhatIsMissing();
+               },
                [this](const QString& message) {
                    table_->display({}, {});
                    showVerdict(Tone::Bad, message);
                });
 }
 
-void ImportDialog::showPreview(Preview preview) {
+void ImportDialog::showPreview(Preview preview, const std::vector<std::string>& filters) {
     preview_ = std::move(preview);
-    source_.reading = proposeReading(preview_, source_.reading).reading;
     sheet_->clear();
     for (const std::string& sheet : preview_.sheets) {
         sheet_->addItem(qs(sheet));
     }
-    sheet_->setCurrentText(qs(source_.reading.sheet));
+    sheet_->setCurrentText(qs(preview_.sheet));
     sheetField_->setVisible(preview_.sheets.size() > 1);
     roles_->setEnabled(true);
     filters_->setEnabled(true);
-    roles_->display(preview_.columns, source_.reading);
-    roles_->focusWhatIsMissing();
     encodingField_->setVisible(preview_.sheets.empty());
-    filters_->display(preview_.columns, source_.reading.where);
+    filters_->display(preview_.columns, filters);
+}
+
+void ImportDialog::showProposal(Proposal proposal) {
+    isOutcomeProposed_ =
+        isOutcomeProposed_ || source_.reading.label != proposal.reading.label || proposal.reading.label.empty();
+    proposal_ = std::move(proposal);
+    roles_->display(preview_.columns, proposal_.reading);
     choicesEdited();
     pause_.stop();
     checkRows();
+}
+
+void ImportDialog::showCautions() {
+    const Reading& reading = source_.reading;
+    QStringList cautions;
+    for (const ColumnQuestion& question : proposal_.questions) {
+        const auto role = question.role == Role::Score ? &Reading::score : &Reading::label;
+        const bool isAnswered =
+            question.role == Role::Weight ? !reading.asksAboutWeight : reading.*role != proposal_.reading.*role;
+        if (question.isAboutValues && !isAnswered) {
+            cautions.append(question.error.what());
+        }
+    }
+    cautions_->setText(cautions.join('\n'));
+    cautions_->setVisible(!cautions.isEmpty());
+}
+
+/// Whether a column is the predicted class depends on which is the score.
+void ImportDialog::reconsiderOutcome() {
+    Reading reading = source_.reading;
+    reading.label.clear();
+    job_.start([sample = sample_, reading](Progress& /*progress*/) { return chooseColumns(*sample, reading); },
+               [this](Proposal proposal) {
+                   if (proposal.reading.label != source_.reading.label) {
+                       proposal.reading.positive = proposal.reading.negative = "";
+                   }
+                   showProposal(std::move(proposal));
+               },
+               [this](const QString& message) { showVerdict(Tone::Bad, message); });
 }
 
 void ImportDialog::refreshPreviewTable() {
@@ -187,7 +269,11 @@ void ImportDialog::refreshPreviewTable() {
 
 void ImportDialog::choicesEdited() {
     source_.reading = roles_->reading();
-    source_.reading.where = filters_->conditions();
+    Reading& reading = source_.reading;
+    reading.where = filters_->conditions();
+    reading.isNew = first_.isNew || reading.by != first_.by || reading.where.size() != first_.where.size();
+    isOutcomeProposed_ &= reading.label == proposal_.reading.label && reading.count.empty() && reading.events.empty();
+    showCautions();
     job_.cancel();
     checked_.reset();
     showVerdict(Tone::Muted, "Reading the file…");
@@ -197,42 +283,53 @@ void ImportDialog::choicesEdited() {
 
 void ImportDialog::checkRows() {
     const Reading& reading = source_.reading;
-    if (reading.score.empty() || (reading.label.empty() && reading.count.empty() && reading.events.empty())) {
-        showVerdict(Tone::Warning, reading.score.empty() ? "Choose the column of the model's scores."
-                                                         : "Choose the column of the outcomes.");
+    if (isOutcomeProposed_ && !reading.score.empty() && reading.score != proposal_.reading.score) {
+        reconsiderOutcome();
+        return;
+    }
+    if (const QString missing = missingChoice(reading); !missing.isEmpty()) {
+        showVerdict(Tone::Warning, missing);
         return;
     }
     job_.start(
         [source = source_](Progress& progress) {
-            return std::make_shared<Cohort>(readCohort(source, progress, {.hashed = true}));
+            const auto cohort = std::make_shared<Cohort>(readCohort(source, progress, {.hashed = true}));
+            return std::pair(cohort, objectionToSkipping(*cohort));
         },
-        [this](std::shared_ptr<Cohort> cohort) {
-            checked_ = std::move(cohort);
-            showFindings();
+        [this](const std::pair<std::shared_ptr<Cohort>, std::optional<InputError>>& read) {
+            checked_ = read.first;
+            showFindings(read.second);
         },
         [this](const QString& message) { showVerdict(Tone::Bad, message); });
 }
 
-void ImportDialog::showFindings() {
+void ImportDialog::showFindings(const std::optional<InputError>& objection) {
     roles_->displayLabels(*checked_);
     if (const auto& question = checked_->inference.question) {
-        showVerdict(Tone::Warning, question->error.what() + QString(question->about == Question::About::Dates
-                                                                        ? " Choose under Date order."
-                                                                        : " Choose under Event is and No event is."));
+        showVerdict(Tone::Warning, question->error.what() + whereToAnswer(question->about));
         return;
     }
-    const auto bad = static_cast<double>(checked_->findings.badRowCount());
-    if (checked_->size() == 0) {
-        showVerdict(Tone::Bad, "No row can be used. Check the columns, what the scores are, and the filters.");
+    const std::uint64_t bad = checked_->findings.badRowCount();
+    // Consent covers the rows that were listed when it was given, and no others.
+    const bool isAgreed = !agreedSkips_ && first_.skipInvalid && !first_.isNew;
+    agreedSkips_ = agreedSkips_.value_or(isAgreed ? bad : 0);
+    const bool maySkip = bad > 0 && checked_->size() > 0 && (!objection || bad == agreedSkips_);
+    std::vector<std::string> remarks = checked_->doubts;
+    if (objection) {
+        remarks.push_back((maySkip ? std::string(kDangerOfSkipping) + ' ' : "") + objection->what());
+    }
+    if (const QString text = qs(join(remarks, "\n")); checked_->size() == 0 || (bad > 0 && !maySkip)) {
+        showVerdict(Tone::Bad, text.isEmpty() ? "No row can be used. Check the columns and the filters." : text);
     } else {
-        showVerdict(bad > 0 ? Tone::Warning : Tone::Good,
-                    (bad > 0 ? "" : "✓ ") + describeGoodRows(*checked_) + (bad > 0 ? " These cannot:" : ""));
+        const bool isClean = bad == 0 && text.isEmpty();
+        showVerdict(isClean ? Tone::Good : Tone::Warning, (isClean ? "✓ " : text + (text.isEmpty() ? "" : "\n")) +
+                                                              describeGoodRows(*checked_) +
+                                                              (bad > 0 ? " These cannot:" : ""));
     }
     badRows_->display(describeBadRows(checked_->findings));
-    skip_->setText(qs("Skip " + format::counted(bad, "bad row")));
-    // Consent covers the rows that were listed when it was given, and no others.
-    skip_->setChecked(std::exchange(skipsAtFirst_, false));
-    skip_->setVisible(bad > 0 && checked_->size() > 0);
+    skip_->setText(qs("Skip " + format::counted(static_cast<double>(bad), "bad row")));
+    skip_->setChecked(isAgreed);
+    skip_->setVisible(maySkip);
 }
 
 void ImportDialog::refreshOpenButton() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/job.h"
-#include "evidence/preview.h"
+#include "evidence/column_choice.h"
 #include "plots/theme.h"
 
 #include <QDialog>
@@ -28,19 +28,28 @@ public:
 
 private:
     void loadPreview();
-    void showPreview(Preview preview);
+    void showPreview(Preview preview, const std::vector<std::string>& filters);
+    void showProposal(Proposal proposal);
+    void showCautions();
+    void reconsiderOutcome();
     void refreshPreviewTable();
     void choicesEdited();
     void checkRows();
-    void showFindings();
+    void showFindings(const std::optional<InputError>& objection);
     void showVerdict(Tone tone, const QString& text);
     void refreshOpenButton();
     void accept() override;
 
     CohortSource source_;
     OnRead onRead_;
-    bool skipsAtFirst_;
+    /// As it was when the dialog opened.
+    const Reading first_;
+    /// How many bad rows the study had already agreed to skip. It is set by the first reading.
+    std::optional<std::uint64_t> agreedSkips_;
     Preview preview_;
+    std::shared_ptr<const Preview> sample_;
+    Proposal proposal_;
+    bool isOutcomeProposed_ = false;
     std::shared_ptr<Cohort> checked_;
     Job job_;
     QTimer pause_;
@@ -52,6 +61,7 @@ private:
     TextTable* table_;
     RolesForm* roles_;
     FilterList* filters_;
+    QLabel* cautions_;
     QLabel* verdict_;
     SummaryView* badRows_;
     QCheckBox* skip_;

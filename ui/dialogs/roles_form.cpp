@@ -30,34 +30,42 @@ RolesForm::RolesForm()
                               reading_.dateOrder = static_cast<DateOrder>(index);
                               Q_EMIT edited();
                           })),
-      onePerEntity_(new QCheckBox("Keep one row of each")) {
+      onePerEntity_(new QCheckBox("Keep one row of each")), reverse_(new QCheckBox("A higher score means less risk")) {
     grid_->setContentsMargins({});
     grid_->setVerticalSpacing(5);
     grid_->setColumnStretch(1, 1);
     grid_->setColumnStretch(3, 1);
     place("Score", addRole("Score", &Reading::score, "The model's output for each case."), 0, 0);
     place("Scores are", scale_, 0, 1);
-    place("Outcome", addRole("Outcome", &Reading::label, "What really happened: the label."), 1, 0);
-    place("Event is", positive_, 1, 1);
+    grid_->addWidget(reverse_, 1, 1, 1, 3);
+    place("Outcome", addRole("Outcome", &Reading::label, "What really happened: the label."), 2, 0);
+    place("Event is", positive_, 2, 1);
     place("Weight",
-          addRole("Weight", &Reading::weight, "Sampling weights: how many real cases a sampled row stands for."), 2, 0);
-    place("No event is", negative_, 2, 1);
+          addRole("Weight", &Reading::weight, "Sampling weights: how many real cases a sampled row stands for."), 3, 0);
+    place("No event is", negative_, 3, 1);
     place(
         "Date",
         addRole("Date", &Reading::time, "When the case was scored. It shows whether the evidence is final and recent."),
-        3, 0);
-    place("Date order", dateOrder_, 3, 1);
+        4, 0);
+    place("Date order", dateOrder_, 4, 1);
     place("Entity",
-          addRole("Entity", &Reading::entity, "The person, card or account behind a row. None may count twice."), 4, 0);
-    place("", onePerEntity_, 4, 1);
-    place("Group", addRole("Group", &Reading::by, "A column such as region, to judge each of its values apart."), 5, 0);
-    place("Case id", widgetOf(idLayout_), 5, 1);
+          addRole("Entity", &Reading::entity, "The person, card or account behind a row. None may count twice."), 5, 0);
+    place("", onePerEntity_, 5, 1);
+    place("Group", addRole("Group", &Reading::by, "A column such as region, to judge each of its values apart."), 6, 0);
+    place("Case id", widgetOf(idLayout_), 6, 1);
     place("Case count",
           addRole("Case count", &Reading::count,
                   "For grouped rows, in place of an outcome: how many cases a row stands for."),
-          6, 0);
+          7, 0);
     place("Event count",
-          addRole("Event count", &Reading::events, "For grouped rows: how many of a row's cases were events."), 6, 1);
+          addRole("Event count", &Reading::events, "For grouped rows: how many of a row's cases were events."), 7, 1);
+    reverse_->setToolTip(
+        asTooltip("For scorecard points where high is safe, or the probability of no event. The scores "
+                  "are reversed as they are read."));
+    connect(reverse_, &QCheckBox::clicked, this, [this](bool checked) {
+        reading_.reverse = checked;
+        Q_EMIT edited();
+    });
     connect(onePerEntity_, &QCheckBox::clicked, this, [this](bool checked) {
         reading_.onePerEntity = checked;
         Q_EMIT edited();
@@ -81,6 +89,7 @@ QComboBox* RolesForm::addRole(const QString& name, std::string Reading::* role, 
 
 void RolesForm::choose(std::string Reading::* role, const std::string& column) {
     reading_.*role = column;
+    reading_.asksAboutWeight &= role != &Reading::weight;
     const bool groupsRows = (role == &Reading::count || role == &Reading::events) && !column.empty();
     if (role == &Reading::label) {
         reading_.count = reading_.events = "";
@@ -147,11 +156,16 @@ void RolesForm::refresh() {
     for (const auto& [box, role] : roles_) {
         const bool isNeeded = role == &Reading::score || (role == &Reading::label && reading_.count.empty());
         fillWithColumns(box, isNeeded ? "Choose…" : "None", reading_.*role);
+        if (role == &Reading::weight && reading_.asksAboutWeight) {
+            box->setPlaceholderText("Choose…");
+            box->setCurrentIndex(-1);
+        }
     }
     refreshIds();
     scale_->setCurrentIndex(static_cast<int>(reading_.scale));
     dateOrder_->setCurrentIndex(static_cast<int>(reading_.dateOrder));
     dateOrder_->setEnabled(!reading_.time.empty() || !reading_.where.empty());
+    reverse_->setChecked(reading_.reverse);
     onePerEntity_->setChecked(reading_.onePerEntity);
     onePerEntity_->setEnabled(!reading_.entity.empty());
     positive_->setEnabled(positive_->count() > 1);
@@ -165,8 +179,9 @@ void RolesForm::display(const std::vector<std::string>& columns, const Reading& 
 }
 
 void RolesForm::focusWhatIsMissing() {
-    const bool lacksOnlyOutcome = !reading_.score.empty() && reading_.label.empty() && reading_.count.empty();
-    roles_[lacksOnlyOutcome ? 1 : 0].first->setFocus();
+    const std::array isMissing{reading_.score.empty(), reading_.label.empty() && reading_.count.empty(),
+                               reading_.asksAboutWeight};
+    roles_[(std::ranges::find(isMissing, true) - isMissing.begin()) % isMissing.size()].first->setFocus();
 }
 
 void RolesForm::displayLabels(const Cohort& cohort) {

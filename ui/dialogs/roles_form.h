@@ -47,6 +47,7 @@ private:
     QComboBox* negative_;
     QComboBox* dateOrder_;
     QCheckBox* onePerEntity_;
+    QCheckBox* reverse_;
 };
 
 } // namespace calibrant

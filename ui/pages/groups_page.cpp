@@ -85,7 +85,12 @@ void GroupsPage::refresh() {
     const auto found = breakdowns.measured().find(breakdowns.chosen());
     const GroupsPtr groups = found != breakdowns.measured().end() ? found->second : nullptr;
     setTone(status_, breakdowns.fault().isEmpty() ? Tone::Muted : Tone::Bad);
-    if (groups) {
+    const Cohort& cohort = *document().evidence()->cohort;
+    if (const auto doubt = doubtAboutGroups(cohort.groupNames, cohort.source.reading.by);
+        doubt && groups && Breakdowns::titleOf(breakdowns.chosen()) == qs(cohort.source.reading.by)) {
+        setTone(status_, Tone::Warning);
+        status_->setText(doubt->what());
+    } else if (groups) {
         status_->setText(qs(format::counted(static_cast<double>(groups->size()), "group")) +
                          ". Click a heading to sort. The diagrams follow the selected row.");
     } else if (breakdowns.chosen().isEmpty()) {

@@ -13,11 +13,10 @@ namespace calibrant {
 namespace {
 
 /// Nothing where there is something to ask. The import dialog then reads the file again, and says what.
-EvidencePtr loadIfObvious(CohortSource source, Progress& progress) {
+EvidencePtr loadIfObvious(const CohortSource& source, Progress& progress) {
     try {
-        const Proposal proposal = proposeReading(previewOf(source, progress), {});
-        source.reading = proposal.reading;
-        return proposal.isObvious ? loadEvidence({source, {}}, progress) : nullptr;
+        const auto reading = obviousReading(previewOf(source, progress));
+        return reading ? loadEvidence({{source.path, *reading}, {}}, progress) : nullptr;
     } catch (const InputError& error) {
         // Where no option would help, neither would the dialog.
         if (error.optionHint().empty()) {
@@ -208,6 +207,7 @@ void FileFlow::chooseAnotherCohort() {
                    Reading reading = document_.study().cohort.reading;
                    reading.sheet.clear();
                    reading.skipInvalid = false;
+                   reading.isNew = reading.asksAboutWeight = true;
                    replaceCohort({path.toStdString(), reading});
                });
 }
