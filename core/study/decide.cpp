@@ -244,10 +244,23 @@ double scoreInCell(std::string_view cell, Scale scale, NumberReader& numbers) {
 
 DecideSummary decide(const Server& server, const DecideOptions& options,
                      const std::function<void(std::string_view)>& write, Progress& progress) {
+    bool isWriting = false;
+    const auto writing = [&](std::string_view text) {
+        isWriting = true;
+        write(text);
+        isWriting = false;
+    };
     try {
         const Rereadable copy(options.table.path, progress);
-        return decideAll(server, settled(options, copy, signedReadingOf(server), progress), write, progress);
+        return decideAll(server, settled(options, copy, signedReadingOf(server), progress), writing, progress);
     } catch (const InputError& error) {
+        if (isWriting) {
+            throw;
+        }
+        if (const Verification& verification = server.verification(); !verification.contract()) {
+            throw Refusal(verification.message() + "\nWithout the contract, the table could not be read either. " +
+                          inFile(options.table.path, error).what());
+        }
         throw inFile(options.table.path, error);
     }
 }

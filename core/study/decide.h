@@ -37,7 +37,8 @@ struct DecideSummary {
 double scoreInCell(std::string_view cell, Scale scale, NumberReader& numbers);
 
 /// Writes one record for each row, in order, in memory that does not grow with the rows. One call is one batch, and its
-/// scores are looked over before any is decided, so a pipe is read to its end first.
+/// scores are looked over before any is decided, so a pipe is read to its end first. Throws InputError for a table
+/// that cannot be read, or a Refusal if the contract, which names its columns, cannot be either.
 DecideSummary decide(const Server& server, const DecideOptions& options,
                      const std::function<void(std::string_view)>& write, Progress& progress);
 

@@ -139,6 +139,12 @@ CohortPtr cohortForOld(const Contract& before, const CohortPtr& cohort, Progress
         throw InputError(
             "One version takes raw scores and the other does not, and this cohort has only one of the two columns.");
     }
+    // The ids say who of equals wins a slot.
+    if (before.terms.capacity && std::ranges::all_of(before.reading.id, [&](const std::string& name) {
+            return std::ranges::count(cohort->columns, name) > 0;
+        })) {
+        source.reading.id = before.reading.id;
+    }
     if (before.terms.groups) {
         source.reading.by = before.terms.groups->column;
     }

@@ -89,6 +89,12 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { fieldOfRecords(contract, "id,y_pred\nx,1\n", "id"); }), "nor \"S 2\"");
     }
 
+    void anUntrustedContractIsTheCauseOfAMissingColumn() {
+        const Contract contract = labSignedAs([](Reading& reading) { reading.score = "s2"; });
+        const Server server(verify(textOf(contract), trustIn("stranger"), now()), scopeFileText(contract));
+        QVERIFY_THROWS_EXCEPTION(Refusal, decisionsOn(server, "id,s2\na,0.5\n"));
+    }
+
     void aKeyCanBeTakenApartAgain() {
         const std::vector<std::string> parts{"a|", "\\", "", "|b\\|"};
         std::string buffer;

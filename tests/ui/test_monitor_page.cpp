@@ -59,6 +59,45 @@ private Q_SLOTS:
         QVERIFY(ui.row("Live actions", 0).startsWith("auto-clear|100|100|0.100|0.100|"));
     }
 
+    void collapsedScoresOutagesAndStrayIdsNeedAttention() {
+        const WindowDriver ui;
+        Contract contract = contractOn(evidenceOf(labCohort()));
+        contract.reading.label = "verdict";
+        contract.reading.positive = "fraud";
+        contract.reading.negative = "ok";
+        own_trust::enrol(contract.terms.policy, "owner.pub", keyOf("owner").publicKey());
+        const std::string log = decisionsOn(serverOf(contract), csvOf(repeated(0.1, 200, 20) + repeated(7, 100, 0)));
+        ui.trigger("Monitor a live policy");
+        ui.click("Contract…");
+        ui.answerFileDialog(writeScratch(textOf(contract), "live.json"));
+        ui.click("Decision log");
+        ui.answerFileDialog(writeScratch(log + R"({"id": "late", "score": 0.)", "log.jsonl"));
+        ui.click("Outcomes");
+        ui.answerFileDialog(writeScratch("id,label,verdict\nC-1,0,fraud\nC-2,1,pending\n", "outcomes.csv"));
+        QTRY_VERIFY(ui.allText().contains("No outcome joins a decision"));
+        QCOMPARE(ui.text("liveVerdict"), "✗ Needs attention");
+        for (const char* finding : {"of 200 scored cases", "100 of 300 cases were held", "log.jsonl is half written",
+                                    "counted as not come: 1, such as \"pending\""}) {
+            VERIFY_CONTAINS(ui.allText(), finding);
+        }
+    }
+
+    void aRevokedContractIsShownAsRevoked() {
+        const WindowDriver ui;
+        const Contract contract = contractOn(evidenceOf(labCohort()));
+        own_trust::enrol(contract.terms.policy, "owner.pub", keyOf("owner").publicKey());
+        own_trust::edit(
+            [&](Trust& trust) { trust.revokedContracts.insert(serverOf(contract).verification().contractId()); });
+        ui.trigger("Monitor a live policy");
+        ui.click("Contract…");
+        ui.answerFileDialog(writeScratch(textOf(contract), "live.json"));
+        ui.click("Decision log");
+        ui.answerFileDialog(writeScratch(decisionsOn(serverOf(contract), csvOf(labCohort())), "log.jsonl"));
+        QTRY_VERIFY(ui.allText().contains("The trust file revokes this contract"));
+        QCOMPARE(ui.text("liveVerdict"), "Revoked");
+        VERIFY_CONTAINS(ui.allText(), "900 under chargeback-review");
+    }
+
     void thePrecisionWantedGivesTheAuditShare() {
         const WindowDriver ui;
         ui.openExample("lab");
