@@ -1,7 +1,6 @@
 #include "calibrant/serving.h"
 #include "study/case_ids.h"
 #include "study/decide.h"
-#include "study/files.h"
 #include "study/next_study.h"
 #include "support/json.h"
 #include "support/registry.h"
@@ -253,7 +252,7 @@ private Q_SLOTS:
         const Reading next = loadStudy(path).cohort.reading;
         QVERIFY(next.reverse && next.score == "p_ok" && next.label == "verdict" && next.id == contract.reading.id);
         QCOMPARE(next.negative, "ok");
-        VERIFY_CONTAINS(readSmallFile(cohort).c_str(), "account,month,p_ok,verdict,decided_on\na|b,1,0.9,ok,");
+        QCOMPARE(evidenceOfFile(cohort, next).id, evidenceOf({{0.1, 0}, {0.7, 1}}).id);
     }
 };
 

@@ -36,6 +36,7 @@ public:
 
     explicit RuleTrial(unsigned seed) : random_(seed) {
         reading.scale = oneOf({Scale::Probability, Scale::Percent, Scale::Logit, Scale::Raw});
+        reading.reverse = oneOf({false, false, true});
         reading.by = oneOf<std::string>({"", "region"});
         std::optional<CalibratorPlan> plan;
         if (reading.scale == Scale::Raw || oneOf({false, true})) {
