@@ -1,4 +1,7 @@
-// calibrant-parquet FOLDER PART...: reads Parquet for the other two programs, which cannot link Arrow.
+// calibrant-parquet FOLDER COUNT: reads Parquet for the other two programs, which cannot link Arrow.
+//
+// It reads COUNT parts from standard input: each one's name, its number of partition columns, and the key and value of
+// each of those, all ended by NUL.
 //
 // It writes frames: the number of rows and of bytes, as two 32-bit integers, then the columns. A column is `t` for text
 // or `n` for numbers, each cell's length in 32 bits, and the cells; or `p` and doubles from 0 to 1. The first frame has
@@ -6,30 +9,29 @@
 // `t` or `p` and its number, and writes their rows. A frame of no rows ends the table; one of 2^32-1 rows is an error's
 // message.
 
+#include "pandas_metadata.h"
+#include "parquet_cells.h"
+
 #include <arrow/array.h>
-#include <arrow/extension_type.h>
 #include <arrow/record_batch.h>
-#include <arrow/scalar.h>
-#include <arrow/util/formatting.h>
+#include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/exception.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
-#include <filesystem>
 #include <iostream>
 #include <map>
 #include <span>
 
 namespace {
 
+using namespace calibrant;
+
 constexpr std::int64_t kBatchRows = 8192;
 constexpr std::size_t kMaxFrameBytes = std::size_t{1} << 30U;
-
-using CellWriter = std::function<void(std::int64_t row, std::string& out)>;
 
 void writeFrame(std::uint32_t rows, std::string_view cells) {
     const std::array<std::uint32_t, 2> head{rows, static_cast<std::uint32_t>(cells.size())};
@@ -66,119 +68,51 @@ bool appendProbabilities(const arrow::Array& array, std::string& frame) {
     return true;
 }
 
-/// The shortest digits at the column's own precision, so that a 32-bit 0.7 is 0.7.
-template <typename Array>
-CellWriter numbersOf(const arrow::Array& array) {
-    return [&values = static_cast<const Array&>(array)](std::int64_t row, std::string& out) {
-        std::array<char, 32> digits{};
-        out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), values.Value(row)).ptr);
-    };
-}
-
-template <typename Array>
-CellWriter textsOf(const arrow::Array& array) {
-    return [&values = static_cast<const Array&>(array)](std::int64_t row, std::string& out) {
-        out += values.GetView(row);
-    };
-}
-
-template <typename Array>
-CellWriter bytesOf(const arrow::Array& array) {
-    return [&values = static_cast<const Array&>(array)](std::int64_t row, std::string& out) {
-        // Older writers store text this way too.
-        for (const char c : values.GetView(row)) {
-            const auto byte = static_cast<unsigned char>(c);
-            byte >= ' ' && byte < 0x7f
-                ? out += c
-                : out += {'\\', 'x', "0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
-        }
-    };
-}
-
-template <typename Array>
-CellWriter formattedOf(const arrow::Array& array) {
-    return [&values = static_cast<const Array&>(array)](std::int64_t row, std::string& out) {
-        arrow::internal::StringFormatter<typename Array::TypeClass>(values.type().get())(
-            values.Value(row), [&](std::string_view text) { out += text; });
-    };
-}
-
-CellWriter writerFor(const arrow::Array& array) {
-    switch (array.type_id()) {
-    case arrow::Type::DOUBLE: return numbersOf<arrow::DoubleArray>(array);
-    case arrow::Type::FLOAT: return numbersOf<arrow::FloatArray>(array);
-    case arrow::Type::INT8: return numbersOf<arrow::Int8Array>(array);
-    case arrow::Type::UINT8: return numbersOf<arrow::UInt8Array>(array);
-    case arrow::Type::INT16: return numbersOf<arrow::Int16Array>(array);
-    case arrow::Type::INT32: return numbersOf<arrow::Int32Array>(array);
-    case arrow::Type::UINT32: return numbersOf<arrow::UInt32Array>(array);
-    case arrow::Type::INT64: return numbersOf<arrow::Int64Array>(array);
-    case arrow::Type::STRING: return textsOf<arrow::StringArray>(array);
-    case arrow::Type::LARGE_STRING: return textsOf<arrow::LargeStringArray>(array);
-    case arrow::Type::STRING_VIEW: return textsOf<arrow::StringViewArray>(array);
-    case arrow::Type::BINARY: return bytesOf<arrow::BinaryArray>(array);
-    case arrow::Type::LARGE_BINARY: return bytesOf<arrow::LargeBinaryArray>(array);
-    case arrow::Type::FIXED_SIZE_BINARY: return bytesOf<arrow::FixedSizeBinaryArray>(array);
-    case arrow::Type::BOOL: return formattedOf<arrow::BooleanArray>(array);
-    case arrow::Type::DATE32: return formattedOf<arrow::Date32Array>(array);
-    case arrow::Type::TIMESTAMP: return formattedOf<arrow::TimestampArray>(array);
-    case arrow::Type::EXTENSION: return writerFor(*static_cast<const arrow::ExtensionArray&>(array).storage());
-    case arrow::Type::DICTIONARY: {
-        const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
-        return [&coded, write = writerFor(*coded.dictionary())](std::int64_t row, std::string& out) {
-            write(coded.GetValueIndex(row), out);
-        };
-    }
-    default:
-        return [&array](std::int64_t row, std::string& out) {
-            PARQUET_ASSIGN_OR_THROW(const auto scalar, array.GetScalar(row));
-            out += scalar->ToString();
-        };
-    }
-}
-
-bool holdsNumbers(const arrow::DataType& type) {
-    switch (type.id()) {
-    case arrow::Type::EXTENSION: return holdsNumbers(*static_cast<const arrow::ExtensionType&>(type).storage_type());
-    case arrow::Type::DICTIONARY: return holdsNumbers(*static_cast<const arrow::DictionaryType&>(type).value_type());
-    default: return arrow::is_numeric(type.id()) || arrow::is_decimal(type.id());
-    }
-}
-
-std::string withoutPercentEscapes(std::string_view text) {
-    std::string plain;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        unsigned byte = 0;
-        const bool isEscape = text[i] == '%' && i + 2 < text.size() &&
-                              std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ptr == &text[i + 1] + 2;
-        plain += isEscape ? static_cast<char>(byte) : text[i];
-        i += isEscape ? 2 : 0;
-    }
-    return plain;
-}
-
 struct Wanted {
     std::vector<std::string> names;
     /// `t` or `p` for each.
     std::string kinds;
 };
 
+struct PartName {
+    std::string name;
+    std::map<std::string, std::string> partition;
+};
+
+std::vector<PartName> readPartNames(std::size_t count) {
+    const auto next = [] {
+        std::string field;
+        std::getline(std::cin, field, '\0');
+        return field;
+    };
+    std::vector<PartName> parts(count);
+    for (PartName& part : parts) {
+        part.name = next();
+        for (int keys = std::stoi(next()); keys > 0; --keys) {
+            const std::string key = next();
+            part.partition[key] = next();
+        }
+    }
+    return parts;
+}
+
 class Part {
 public:
-    Part(const std::string& folder, const std::string& name) {
+    Part(const std::string& folder, const PartName& part) : partition_(part.partition) {
+        parquet::ReaderProperties pages;
+        pages.set_page_checksum_verification(true);
         parquet::ArrowReaderProperties properties;
         properties.set_batch_size(kBatchRows);
         properties.set_pre_buffer(false);
+        // Without it, a UUID is just 16 bytes.
+        properties.set_arrow_extensions_enabled(true);
+        // Nanoseconds reach only from 1677 to 2262, and 9999-12-31 is a usual date.
+        properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
         parquet::arrow::FileReaderBuilder builder;
-        PARQUET_THROW_NOT_OK(builder.OpenFile(folder + name));
+        PARQUET_THROW_NOT_OK(builder.OpenFile(folder + part.name, false, pages));
         PARQUET_ASSIGN_OR_THROW(reader_, builder.properties(properties)->Build());
-        // Spark keeps a partition's column in folders named key=value.
-        for (const auto& step : std::filesystem::path(folder.empty() ? "" : name).parent_path()) {
-            if (const std::size_t sign = step.string().find('='); sign != std::string::npos) {
-                const std::string value = withoutPercentEscapes(step.string().substr(sign + 1));
-                partition_[withoutPercentEscapes(step.string().substr(0, sign))] =
-                    value == "__HIVE_DEFAULT_PARTITION__" ? "" : value;
-            }
+        if (const auto& notes = reader_->parquet_reader()->metadata()->key_value_metadata()) {
+            index_ = namedRangeIn(notes->Get("pandas").ValueOr(""), rows());
         }
     }
 
@@ -193,6 +127,9 @@ public:
             if (std::ranges::count(names, key) == 0) {
                 names.push_back(key);
             }
+        }
+        if (index_ && std::ranges::count(names, index_->name) == 0) {
+            names.push_back(index_->name);
         }
         return names;
     }
@@ -220,12 +157,17 @@ private:
         for (std::size_t i = 0; i < wanted.names.size(); ++i) {
             const std::string& name = wanted.names[i];
             const auto array = batch.GetColumnByName(name);
-            if (!array) {
+            if (!array && index_ && index_->name == name && !partition_.contains(name)) {
+                const CellWriter writeIndex = [&](std::int64_t row, std::string& out) {
+                    out += std::to_string(index_->start + (rowsWritten_ + row) * index_->step);
+                };
+                appendTexts(batch.num_rows(), writeIndex, cells, 'n');
+            } else if (!array) {
                 const std::string constant =
                     partition_.contains(name) ? partition_[name] : "(nested or repeated column)";
                 appendTexts(batch.num_rows(), [&](std::int64_t /*row*/, std::string& out) { out += constant; }, cells);
             } else if (wanted.kinds[i] != 'p' || !appendProbabilities(*array, cells)) {
-                const CellWriter writeCell = writerFor(*array);
+                const CellWriter writeCell = writerFor(*batch.schema()->GetFieldByName(name), *array);
                 const CellWriter writeOrSkip = [&](std::int64_t row, std::string& out) {
                     array->IsValid(row) ? writeCell(row, out) : void();
                 };
@@ -233,6 +175,7 @@ private:
                             holdsNumbers(*array->type()) ? 'n' : 't');
             }
         }
+        rowsWritten_ += batch.num_rows();
         if (batch.num_rows() > 0) {
             writeFrame(static_cast<std::uint32_t>(batch.num_rows()), cells);
         }
@@ -240,19 +183,36 @@ private:
 
     std::unique_ptr<parquet::arrow::FileReader> reader_;
     std::map<std::string, std::string> partition_;
+    std::optional<PandasRange> index_;
+    std::int64_t rowsWritten_ = 0;
 };
 
-void serve(const std::string& folder, const std::vector<std::string>& parts, std::string& current) {
+/// pandas stores an unnamed index as a column only where it is not a range, so some parts may have one and others not.
+void keepSharedColumns(std::vector<std::string>& columns, std::vector<std::string> others, const std::string& first) {
+    const auto dropIndexes = [](std::vector<std::string>& from, const std::vector<std::string>& unlessIn) {
+        std::erase_if(from, [&](const std::string& name) {
+            return isUnnamedIndex(name) && std::ranges::count(unlessIn, name) == 0;
+        });
+    };
+    dropIndexes(columns, others);
+    dropIndexes(others, columns);
+    if (!std::ranges::is_permutation(columns, others)) {
+        throw std::runtime_error("Its columns are not those of " + first +
+                                 ". Write the table again, with the same columns in every part.");
+    }
+}
+
+void serve(const std::string& folder, const std::vector<PartName>& parts, std::string& current) {
     std::vector<std::string> columns;
     std::int64_t rows = 0;
-    for (const std::string& name : parts) {
-        const Part part(folder, current = name);
+    for (const PartName& each : parts) {
+        current = each.name;
+        const Part part(folder, each);
         rows += part.rows();
-        if (&name == parts.data()) {
+        if (&each == parts.data()) {
             columns = part.columns();
-        } else if (!std::ranges::is_permutation(columns, part.columns())) {
-            throw std::runtime_error("Its columns are not those of " + parts[0] + ".");
         }
+        keepSharedColumns(columns, part.columns(), parts[0].name);
     }
     std::string header;
     appendTexts(
@@ -266,8 +226,9 @@ void serve(const std::string& folder, const std::vector<std::string>& parts, std
         wanted.names.push_back(columns.at(column));
         wanted.kinds += kind;
     }
-    for (const std::string& name : parts) {
-        Part(folder, current = name).write(wanted);
+    for (const PartName& each : parts) {
+        current = each.name;
+        Part(folder, each).write(wanted);
     }
     writeFrame(0, {});
 }
@@ -275,14 +236,14 @@ void serve(const std::string& folder, const std::vector<std::string>& parts, std
 } // namespace
 
 int main(int argc, char** argv) {
-    if (argc < 3) {
+    if (argc != 3) {
         std::cerr << "calibrant and calibrant-cli run this program to read Parquet. Use one of those.\n";
         return 2;
     }
     std::ios::sync_with_stdio(false);
     std::string part;
     try {
-        serve(argv[1], {argv + 2, argv + argc}, part);
+        serve(argv[1], readPartNames(std::stoul(argv[2])), part);
         return 0;
     } catch (const std::exception& error) {
         writeFrame(UINT32_MAX, (*argv[1] == '\0' ? "" : part + ": ") + error.what());

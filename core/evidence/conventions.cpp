@@ -119,6 +119,14 @@ std::optional<Question> settleDateOrder(const DateOrderEvidence& seen, DateOrder
     if (order != DateOrder::Unstated) {
         return std::nullopt;
     }
+    if (seen.leavesYearInDoubt()) {
+        return Question{
+            Question::About::Dates,
+            InputError("Dates such as " + inQuotes(seen.maybeYearFirst) +
+                           " can be read two ways or more. If the year comes first, save them with years of "
+                           "four digits. If not, does the day or the month come first?",
+                       "Say so with --date-order day-first or month-first.")};
+    }
     if (seen.dayFirst != seen.monthFirst) {
         order = seen.dayFirst ? DateOrder::DayFirst : DateOrder::MonthFirst;
     } else if (seen.dayFirst || !seen.ambiguous.empty()) {

@@ -66,10 +66,9 @@ void Findings::append(const Findings& later) {
         }
     }
     marks = {marks.point || later.marks.point, marks.comma || later.marks.comma};
-    dates = {dates.dayFirst || later.dates.dayFirst, dates.monthFirst || later.dates.monthFirst,
-             dates.ambiguous.empty() ? later.dates.ambiguous : dates.ambiguous};
     lost.append(later.lost);
     unmatchedDate = unmatchedDate ? unmatchedDate : later.unmatchedDate;
+    dates.add(later.dates);
     filteredOut += later.filteredOut;
     groupedCases += later.groupedCases;
 }

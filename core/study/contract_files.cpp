@@ -103,6 +103,12 @@ CohortPtr readEvidenceOf(const Contract& contract, const std::string& path, Prog
     CohortPtr cohort;
     try {
         cohort = std::make_shared<Cohort>(readCohort({path, reading}, progress));
+        // Version 0.1.0 signed 26/01/15 as having its year last, without asking.
+        if (const auto& seen = cohort->findings.dates;
+            reading.dateOrder == DateOrder::Unstated && seen.leavesYearInDoubt()) {
+            reading.dateOrder = seen.monthFirst ? DateOrder::MonthFirst : DateOrder::DayFirst;
+            cohort = std::make_shared<Cohort>(readCohort({path, reading}, progress));
+        }
     } catch (const InputError& error) {
         throw reading.scoreDigits > 0 ? InputError(error.what() + ('\n' + remedy), error.optionHint()) : error;
     }

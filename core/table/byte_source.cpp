@@ -3,13 +3,13 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "table/limits.h"
+#include "table/text_decoder.h"
 
-#include <QString>
-#include <QStringDecoder>
 #include <sys/stat.h>
 #include <zlib.h>
 
 #include <system_error>
+#include <utility>
 
 namespace calibrant {
 namespace {
@@ -38,6 +38,12 @@ public:
         stream_.next_out = writableBytesOf(out) + start;
         stream_.avail_out = static_cast<uInt>(size);
         while (stream_.avail_out > 0 && (stream_.avail_in > 0 || refill() || insideMember_)) {
+            // Tapes and some uploaders pad a file with zeros, which gzip itself passes over.
+            if (!insideMember_ && *stream_.next_in == 0) {
+                ++stream_.next_in;
+                --stream_.avail_in;
+                continue;
+            }
             const int status = inflate(&stream_, Z_NO_FLUSH);
             if (status != Z_OK && status != Z_STREAM_END) {
                 throw InputError("The gzip archive is cut off or damaged. Copy or export it again.");
@@ -77,35 +83,25 @@ public:
         : gunzip_(file.head().starts_with("\x1f\x8b") ? std::make_unique<Gunzip>(file) : nullptr),
           bytes_(gunzip_ ? static_cast<ByteSource&>(*gunzip_) : file) {
         bytes_.appendTo(pending_, kReadBytes);
-        if (const auto marked = QStringConverter::encodingForData(pending_)) {
-            decoder_ = QStringDecoder(*marked);
-        } else {
-            decoder_ = QStringDecoder(encoding.empty() ? "UTF-8" : encoding.c_str());
-        }
-        if (!decoder_.isValid()) {
-            throw InputError("The encoding " + inQuotes(encoding) +
-                             " is unknown. Usual ones are UTF-8, windows-1252 and UTF-16LE.");
-        }
+        const auto marked = QStringConverter::encodingForData(pending_);
+        decoder_.emplace(marked ? QStringConverter::nameForEncoding(*marked) : (encoding.empty() ? "UTF-8" : encoding));
         // UTF-8 passes as it is; its readers check it, since they know the line.
-        passThrough_ = std::string_view(decoder_.name()) == "UTF-8";
-        if (passThrough_ && pending_.starts_with("\xEF\xBB\xBF")) {
-            pending_.erase(0, 3);
+        if (decoder_->name() == "UTF-8") {
+            decoder_.reset();
+            pending_.erase(0, pending_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
         }
     }
 
     bool appendTo(std::string& out, std::size_t size) override {
-        if (passThrough_ && pending_.empty()) {
+        if (!decoder_ && pending_.empty()) {
             return bytes_.appendTo(out, size);
         }
-        if (pending_.empty() && !bytes_.appendTo(pending_, size)) {
+        if (decoder_ && pending_.empty() && !bytes_.appendTo(pending_, size)) {
+            decoder_->finish();
             return false;
         }
-        out += passThrough_ ? pending_ : QString(decoder_(pending_)).toStdString();
+        out += decoder_ ? decoder_->decode(pending_) : pending_;
         pending_.clear();
-        if (decoder_.hasError()) {
-            throw InputError(std::string("The file holds bytes that are not ") + decoder_.name() + " text.",
-                             "Name its encoding with --encoding.");
-        }
         return true;
     }
 
@@ -113,8 +109,7 @@ private:
     std::unique_ptr<Gunzip> gunzip_;
     ByteSource& bytes_;
     std::string pending_;
-    QStringDecoder decoder_;
-    bool passThrough_ = true;
+    std::optional<TextDecoder> decoder_;
 };
 
 } // namespace

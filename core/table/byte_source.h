@@ -1,11 +1,13 @@
 #pragma once
 
 #include "base/digest.h"
+#include "table/partition_cells.h"
 
 #include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace calibrant {
@@ -26,6 +28,11 @@ public:
     [[nodiscard]] virtual double fractionRead() const = 0;
     /// In hex, over the very bytes that were handed out and any that remain. Empty if it is not hashed.
     virtual std::string finishSha256() = 0;
+
+    /// One for each part, where the table has parts.
+    [[nodiscard]] virtual std::span<const PartitionCells> partitions() const { return {}; }
+    /// The part that has a line which was handed out. Any thread may ask.
+    [[nodiscard]] virtual std::size_t partAt(std::uint64_t /*line*/) const { return 0; }
 };
 
 /// A file, or standard input for `-`. It is read in blocks and never mapped, since a mapped file can change or shrink.

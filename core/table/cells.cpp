@@ -68,6 +68,17 @@ std::string withoutThousandsSpaces(std::string_view cell) {
     return text;
 }
 
+/// ０．５ as East Asian keyboards type it. U+FF01 to U+FF3F are ASCII from ! to _ in full width.
+std::string inHalfWidth(std::string_view cell) {
+    std::string text;
+    for (std::size_t at = 0; at < cell.size(); ++at) {
+        const bool isFull = cell.substr(at).starts_with("\xEF\xBC") && at + 2 < cell.size();
+        at += isFull ? 2 : 0;
+        text += static_cast<char>(cell[at] - (isFull ? 0x60 : 0));
+    }
+    return text;
+}
+
 std::optional<double> hundredthOf(const std::string& text) {
     const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
     const double exponent = mark == text.size() ? 0 : std::strtod(text.c_str() + mark + 1, nullptr);
@@ -103,6 +114,8 @@ std::string caseless(std::string_view text) {
 }
 
 [[gnu::noinline]] std::optional<double> NumberReader::readSpelled(std::string_view cell, bool isPercent) {
+    const std::string narrowed = cell.find('\xEF') == std::string_view::npos ? "" : inHalfWidth(cell);
+    cell = narrowed.empty() ? cell : narrowed;
     if (cell.ends_with('%')) {
         cell = trimmed(cell.substr(0, cell.size() - 1));
         isPercent = true;
@@ -146,10 +159,8 @@ bool NumberReader::isAmbiguous(std::string_view cell) {
 }
 
 bool isMissing(std::string_view cell) {
-    constexpr std::array<std::string_view, 10> spellings{"",     "na",  "n/a", "nan", "null",
-                                                         "<na>", "nat", "\\n", "-",   "?"};
-    return (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A")) ||
-           std::ranges::find(spellings, asciiLower(cell)) != spellings.end();
+    return (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) ||
+           std::ranges::find(kMissingSpellings, asciiLower(cell)) != kMissingSpellings.end();
 }
 
 std::string labelKey(std::string_view cell) {

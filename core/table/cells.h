@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -41,6 +42,10 @@ private:
     DecimalMarks seen_;
     std::string_view typed_;
 };
+
+/// In lower case. A spreadsheet's other errors, such as #DIV/0! and #NAME?, are missing too.
+inline constexpr std::array<std::string_view, 11> kMissingSpellings{"",     "na",  "n/a", "#n/a", "nan", "null",
+                                                                    "<na>", "nat", "\\n", "-",    "?"};
 
 /// Blank, NA, NaN, null, #N/A and the like.
 bool isMissing(std::string_view cell);

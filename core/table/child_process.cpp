@@ -43,7 +43,14 @@ ChildProcess::~ChildProcess() {
 }
 
 void ChildProcess::send(std::string_view text) const {
-    ::send(socket_, text.data(), text.size(), MSG_NOSIGNAL);
+    // A child that has gone shows when it is next read.
+    for (ssize_t size = 0; !text.empty() && (size >= 0 || errno == EINTR);
+         text.remove_prefix(std::max<ssize_t>(size, 0))) {
+        size = ::send(socket_, text.data(), text.size(), MSG_NOSIGNAL);
+    }
+}
+
+void ChildProcess::endInput() const {
     shutdown(socket_, SHUT_WR);
 }
 

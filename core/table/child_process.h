@@ -14,8 +14,8 @@ public:
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();
 
-    /// All of its input.
     void send(std::string_view text) const;
+    void endInput() const;
     /// False if its output ends before `buffer` is full.
     [[nodiscard]] bool read(std::span<char> buffer) const;
 

@@ -66,8 +66,18 @@ public:
         if (text_.empty()) {
             return 0;
         }
-        const Part hour = skip("T ,") ? number() : Part{};
-        const Part minute = skip(":") ? number() : Part{};
+        const bool isIso = skip("Tt");
+        Part hour = isIso || skip(" ,") ? number() : Part{};
+        Part minute;
+        if (hour.digits == 4 || hour.digits == 6) {
+            const int clock = hour.digits == 4 ? hour.value : hour.value / 100;
+            hour = {clock / 100, 2};
+            minute = {clock % 100, 2};
+        } else if (skip(":")) {
+            minute = number();
+        } else if (isIso && hour.digits == 2 && !skip(".,")) {
+            minute = {0, 2};
+        }
         if (!hour.isShort() || minute.digits != 2 || hour.value > 23 || minute.value > 59) {
             return std::nullopt;
         }
@@ -119,6 +129,21 @@ std::optional<Day> DateReader::eitherOrder(int first, int second, int year, std:
     return order_ == DateOrder::MonthFirst ? monthFirst : dayFirst;
 }
 
+void DateOrderEvidence::add(const DateOrderEvidence& later) {
+    dayFirst |= later.dayFirst;
+    monthFirst |= later.monthFirst;
+    yearLast |= later.yearLast;
+    ambiguous = ambiguous.empty() ? later.ambiguous : ambiguous;
+    maybeYearFirst = maybeYearFirst.empty() ? later.maybeYearFirst : maybeYearFirst;
+}
+
+void DateReader::noteYearFirst(std::optional<Day> yearFirst, std::optional<Day> yearLast, std::string_view cell) {
+    seen_.yearLast |= yearLast && !yearFirst;
+    if (yearFirst && yearLast && yearFirst != yearLast && seen_.maybeYearFirst.empty()) {
+        seen_.maybeYearFirst = cell;
+    }
+}
+
 std::optional<Day> DateReader::read(std::string_view cell) {
     if (cell.size() == 13 && std::ranges::all_of(cell, isDigit)) {
         return dayOf({std::stoll(std::string(cell)) / 1000});
@@ -142,6 +167,8 @@ std::optional<Day> DateReader::read(std::string_view cell) {
             day = calendarDay(third.year(), first.value, second.value);
         } else if (first.isShort() && second.isShort()) {
             day = eitherOrder(first.value, second.value, third.year(), cell);
+            noteYearFirst(third.isShort() ? calendarDay(first.year(), second.value, third.value) : std::nullopt,
+                          day ? day : calendarDay(third.year(), first.value, second.value), cell);
         }
     }
     const auto minutes = day ? scanner.minutesInUtc() : std::nullopt;

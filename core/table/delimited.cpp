@@ -105,14 +105,14 @@ DelimitedTable::DelimitedTable(std::unique_ptr<Input> file, LineBlocks text, con
         names.insert(names.begin(), "");
     }
     headerFields_ = std::max(names.size(), layout.rows[layout.header.row].size());
-    setColumns(std::move(names));
+    setTextColumns(std::move(names));
     separator_ = layout.separator;
     blocks().skip(layout.offsets[layout.header.row + 1]);
     blocks().respectQuotes(separator_);
 }
 
 void DelimitedTable::splitLines(Batch& batch) const {
-    const std::span<const std::size_t> slotOf = slotOfColumn();
+    const std::span<const std::size_t> slotOf = slotOfTextColumn();
     if (splitPlainGrid(batch, separator_, slotOf)) {
         return;
     }

@@ -6,10 +6,10 @@
 
 namespace calibrant {
 
-/// One JSON object on each line. The columns are the keys seen near the top; a key that a line lacks is a blank cell.
+/// One JSON object on each line. The columns are the keys of all the lines; a key that a line lacks is a blank cell.
 class JsonLinesTable final : public LineTable {
 public:
-    JsonLinesTable(std::unique_ptr<Input> file, LineBlocks text);
+    JsonLinesTable(std::unique_ptr<Input> file, LineBlocks text, std::vector<std::string> keys);
 
     [[noreturn]] static void failAsOtherJson();
 

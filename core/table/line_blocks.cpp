@@ -6,6 +6,7 @@
 #include <QByteArrayView>
 
 #include <algorithm>
+#include <utility>
 
 namespace calibrant {
 namespace {
@@ -145,6 +146,12 @@ std::size_t LineBlocks::fill(std::string& text, std::size_t size) {
                              " MiB, or opens a quotation mark that is never closed.");
         }
     }
+}
+
+bool LineBlocks::appendTo(std::string& out, std::size_t size) {
+    const bool hadText = !unread_.empty();
+    out += std::exchange(unread_, {});
+    return hadText || source_->appendTo(out, size);
 }
 
 bool LineBlocks::fetch(Batch& batch) {

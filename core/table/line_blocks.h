@@ -6,7 +6,7 @@
 namespace calibrant {
 
 /// Cuts text into blocks of whole records, so that they can be parsed at the same time.
-class LineBlocks {
+class LineBlocks final : public ByteSource {
 public:
     LineBlocks(std::unique_ptr<ByteSource> text, std::size_t blockBytes);
 
@@ -20,6 +20,9 @@ public:
     void respectQuotes(char separator) { separator_ = separator; }
 
     bool fetch(Batch& batch);
+
+    /// The text that is not yet consumed, wherever it may be cut.
+    bool appendTo(std::string& out, std::size_t size) override;
 
 private:
     [[nodiscard]] std::size_t endOfLastRecord(std::string_view text);

@@ -39,9 +39,9 @@ public:
     ParquetTable(const TableOptions& options, Progress& progress)
         : options_(options), progress_(progress), program_(readerProgram()) {
         const bool hasParts = isFolder(options.path);
-        parts_ = hasParts ? partsIn(options.path).names : std::vector{options.path};
+        parts_ = hasParts ? partsIn(options.path) : Parts{{options.path}, {PartitionCells()}};
         folder_ = hasParts ? options.path + '/' : "";
-        for (const std::string& part : parts_) {
+        for (const std::string& part : parts_.names) {
             std::error_code ignored;
             packedBytes_ += fs::file_size(folder_ + part, ignored);
         }
@@ -49,9 +49,15 @@ public:
     }
 
     void readHeader() {
-        std::vector<std::string> arguments{program_, folder_};
-        arguments.insert(arguments.end(), parts_.begin(), parts_.end());
-        reader_.emplace(arguments);
+        std::vector<std::string> fields;
+        for (std::size_t part = 0; part < parts_.names.size(); ++part) {
+            fields.insert(fields.end(), {parts_.names[part], std::to_string(parts_.partitions[part].size())});
+            for (const auto& [key, value] : parts_.partitions[part]) {
+                fields.insert(fields.end(), {key, value});
+            }
+        }
+        reader_.emplace(std::vector{program_, folder_, std::to_string(parts_.names.size())});
+        reader_->send(join(fields, {"\0", 1}) + '\0');
         Batch header;
         if (!readFrame(header.text)) {
             failAsUnreadable("");
@@ -105,6 +111,7 @@ private:
                 }
             }
             reader_->send(join(wanted, " "));
+            reader_->endInput();
         }
         hasEnded_ = hasEnded_ || !readFrame(batch.text);
         batch.firstLine = rowsRead_ + 1;
@@ -159,7 +166,7 @@ private:
     Progress& progress_;
     std::string program_;
     std::string folder_;
-    std::vector<std::string> parts_;
+    Parts parts_;
     std::string sha256_;
     std::optional<ChildProcess> reader_;
     std::uint64_t packedBytes_ = 0;

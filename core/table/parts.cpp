@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "table/byte_source.h"
+#include "table/delta_log.h"
 #include "table/limits.h"
 
 #include <algorithm>
@@ -15,10 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kPartBlockBytes = std::size_t{256} << 10U;
 
-std::string listingLine(const std::string& sha256, const std::string& name) {
-    return sha256 + "  " + name + '\n';
-}
-
 std::string sha256OfFile(const std::string& path, Progress& progress) {
     FileSource file(path, true);
     for (std::string block; file.appendTo(block, kPartBlockBytes); block.clear()) {
@@ -27,66 +25,69 @@ std::string sha256OfFile(const std::string& path, Progress& progress) {
     return file.finishSha256();
 }
 
-class JoinedParts final : public Input {
-public:
-    JoinedParts(std::string folder, std::vector<std::string> names, std::string encoding, bool hashed)
-        : folder_(std::move(folder)), names_(std::move(names)), encoding_(std::move(encoding)), hashed_(hashed) {}
-
-    bool appendTo(std::string& out, std::size_t size) override {
-        const std::size_t start = out.size();
-        while (out.size() == start && done_ < names_.size()) {
-            if (!text_) {
-                out += openPart();
-            } else if (!text_->appendTo(out, size)) {
-                out += last_ == '\n' ? "" : "\n";
-                listing_.add(listingLine(file_->finishSha256(), names_[done_++]));
-                text_.reset();
-            }
-            last_ = out.size() > start ? out.back() : last_;
+bool holdsIcebergMetadata(const fs::path& folder) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folder / "metadata", error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (entry->path().filename().string().find(".metadata.json") != std::string::npos) {
+            return true;
         }
-        return out.size() > start;
     }
+    return false;
+}
 
-    [[nodiscard]] std::string_view head() const override { return {}; }
-
-    [[nodiscard]] double fractionRead() const override {
-        return (static_cast<double>(done_) + (text_ ? file_->fractionRead() : 0)) / static_cast<double>(names_.size());
+/// Such a table keeps files that are no longer part of it, and only its log says which.
+void refuseManagedTable(const fs::path& folder) {
+    const std::string stale = " table, whose files may hold rows that were deleted or replaced.";
+    std::error_code ignored;
+    if (fs::exists(folder / ".hoodie", ignored) || fs::exists(folder / ".hoodie_partition_metadata", ignored) ||
+        fs::exists(folder / ".hoodie_partition_metadata.parquet", ignored)) {
+        failAsManagedTable("This folder has parts of an Apache Hudi" + stale, "hudi");
     }
-
-    std::string finishSha256() override { return hashed_ ? toHex(listing_.finish()) : ""; }
-
-private:
-    /// Gives the start of the next part, less its header unless it is the first to have one.
-    std::string openPart() {
-        text_ = textOf(file_.emplace(fs::path(folder_) / names_[done_], hashed_), encoding_);
-        std::string start;
-        while (start.find_first_of("\r\n") == std::string::npos && start.size() < kMaxLineBytes &&
-               text_->appendTo(start, kPartBlockBytes)) {
-        }
-        const std::string line = start.substr(0, start.find_first_of("\r\n"));
-        if (trimmed(start).empty() || line.starts_with('{')) {
-            return start;
-        }
-        if (header_.empty()) {
-            header_ = line;
-            return start;
-        }
-        require(line == header_, "The part " + inQuotes(names_[done_]) + " does not start with the header " +
-                                     inQuotes(header_) + ". In Spark, write the parts with the option header=true.");
-        return start.substr(std::min(start.size(), line.size() + (start.substr(line.size(), 2) == "\r\n" ? 2 : 1)));
+    if (holdsIcebergMetadata(folder)) {
+        failAsManagedTable("This folder has parts of an Apache Iceberg" + stale, "iceberg");
     }
+    if (isFolder(folder / kDeltaLog)) {
+        throw InputError("This folder has parts of a Delta Lake" + stale + " Open the table's own folder, " +
+                         printable(folder.string()) + ", and filter its rows if need be.");
+    }
+}
 
-    std::string folder_;
-    std::vector<std::string> names_;
-    std::string encoding_;
-    bool hashed_;
-    std::size_t done_ = 0;
-    std::optional<FileSource> file_;
-    std::unique_ptr<ByteSource> text_;
-    std::string header_;
-    char last_ = '\n';
-    Sha256 listing_;
-};
+/// The folder may be a table's, or one of its partitions, or the `data` of an Iceberg table.
+void refuseManagedTableAround(const std::string& folder) {
+    std::error_code error;
+    for (fs::path place = fs::canonical(folder, error); !error; place = place.parent_path()) {
+        refuseManagedTable(place);
+        if (place.filename() != "data" && place.filename().string().find('=') == std::string::npos) {
+            return;
+        }
+    }
+}
+
+void requireFewParts(std::size_t count) {
+    require(count <= kMaxParts, "The folder has more than " + format::counted(kMaxParts, "part") + ". Write fewer.");
+}
+
+std::map<std::string, PartitionCells> filesIn(const std::string& folder) {
+    refuseManagedTableAround(folder);
+    std::map<std::string, PartitionCells> files;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        const std::string name = entry->path().filename();
+        // Spark's markers and checksums.
+        if (name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos)) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_directory(error) && !entry->is_symlink(error)) {
+            refuseManagedTable(entry->path());
+        } else {
+            const std::string part = entry->path().lexically_relative(folder);
+            files[part] = partitionOf(part);
+            requireFewParts(files.size());
+        }
+    }
+    require(!error, "The folder cannot be read: " + error.message() + ".");
+    return files;
+}
 
 } // namespace
 
@@ -97,34 +98,29 @@ bool isFolder(const std::string& path) {
 
 Parts partsIn(const std::string& folder) {
     Parts parts;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        const std::string name = entry->path().filename();
-        // Spark's markers and checksums.
-        if (name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos)) {
-            entry.disable_recursion_pending();
-        } else if (!entry->is_directory(error) || entry->is_symlink(error)) {
-            const bool isFile = entry->is_regular_file(error);
-            const bool isParquet = isFile && FileSource(entry->path(), false).head().starts_with("PAR1");
-            parts.areParquet = parts.names.empty() ? isParquet : parts.areParquet;
-            parts.names.push_back(entry->path().lexically_relative(folder));
-            // Text must be named as a part, or a folder with train.csv and test.csv would be one cohort.
-            require(isParquet == parts.areParquet && (isParquet || (isFile && name.starts_with("part-"))),
-                    "A folder is read as the parts of one table: all Parquet, or all text and named part-…. " +
-                        inQuotes(parts.names.back()) + " does not fit. Open a file instead, or move that one out.");
-        }
-        require(parts.names.size() <= kMaxParts,
-                "The folder has more than " + format::counted(kMaxParts, "part") + ". Write fewer.");
+    for (const auto& [name, partition] :
+         isFolder(fs::path(folder) / kDeltaLog) ? deltaPartsIn(folder) : filesIn(folder)) {
+        const fs::path path = fs::path(folder) / name;
+        std::error_code ignored;
+        const bool isFile = fs::is_regular_file(path, ignored);
+        const bool isParquet = isFile && FileSource(path, false).head().starts_with("PAR1");
+        parts.areParquet = parts.names.empty() ? isParquet : parts.areParquet;
+        // Text must be named or placed as a part, or a folder with train.csv and test.csv would be one cohort.
+        const bool isTextPart = isFile && (path.filename().string().starts_with("part-") || !partition.empty());
+        require(isParquet == parts.areParquet && (isParquet || isTextPart),
+                "A folder is read as the parts of one table: all Parquet, or all text that is named part-… or is in "
+                "folders named key=value. " +
+                    inQuotes(name) + " does not fit. Open a file instead, or move that one out.");
+        parts.names.push_back(name);
+        parts.partitions.push_back(partition);
+        requireFewParts(parts.names.size());
     }
-    require(!error, "The folder cannot be read: " + error.message() + ".");
     require(!parts.names.empty(), "The folder holds no parts of a table.");
-    std::ranges::sort(parts.names);
     return parts;
 }
 
-std::unique_ptr<Input> joinedParts(const std::string& folder, std::vector<std::string> names,
-                                   const std::string& encoding, bool hashed) {
-    return std::make_unique<JoinedParts>(folder, std::move(names), encoding, hashed);
+std::string listingLine(const std::string& sha256, const std::string& name) {
+    return sha256 + "  " + name + '\n';
 }
 
 std::string sha256OfTable(const std::string& path, Progress& progress) {

@@ -19,12 +19,7 @@ bool splitPlainGrid(Batch& batch, char separator, std::span<const std::size_t> s
     if (starts.size() != rows * fields + 1) {
         return false;
     }
-    std::vector<std::size_t> columnOfSlot(batch.width);
-    for (std::size_t column = 0; column < fields; ++column) {
-        if (slotOfColumn[column] != kUnselected) {
-            columnOfSlot[slotOfColumn[column]] = column;
-        }
-    }
+    const std::vector<std::size_t> columnOfSlot = columnsOfSlots(slotOfColumn, batch.width);
     batch.cells.resize(rows * batch.width);
     std::string_view* cell = batch.cells.data();
     for (const std::uint32_t* row = starts.data(); row != &starts.back(); row += fields) {

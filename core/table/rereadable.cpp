@@ -14,13 +14,20 @@ bool isStream(const std::string& path) {
 }
 
 Rereadable::Rereadable(const std::string& path, Progress& progress) : path_(path), copy_(nullptr, std::fclose) {
-    if (!isStream(path)) {
-        return;
+    if (isStream(path)) {
+        FileSource stream(path, false);
+        copy(stream, progress);
     }
+}
+
+Rereadable::Rereadable(ByteSource& bytes, Progress& progress) : copy_(nullptr, std::fclose) {
+    copy(bytes, progress);
+}
+
+void Rereadable::copy(ByteSource& bytes, Progress& progress) {
     copy_.reset(std::tmpfile());
-    FileSource stream(path, false);
     bool written = copy_ != nullptr;
-    for (std::string block; written && stream.appendTo(block, std::size_t{1} << 20U); block.clear()) {
+    for (std::string block; written && bytes.appendTo(block, std::size_t{1} << 20U); block.clear()) {
         progress.report("Receiving rows", 0);
         written = std::fwrite(block.data(), 1, block.size(), copy_.get()) == block.size();
     }

@@ -5,7 +5,7 @@
 #include "table/cells.h"
 #include "table/header.h"
 #include "table/limits.h"
-#include "table/workbook.h"
+#include "table/sheet_reader.h"
 
 #include <algorithm>
 #include <deque>
@@ -18,126 +18,30 @@ namespace {
 constexpr char kTextMark = 't';
 constexpr char kNumberMark = 'n';
 
-struct SheetCell {
-    std::size_t column = 0;
-    std::string text;
-    bool isNumber = false;
-};
-
-/// Only the cells that are filled.
-struct SheetRow {
-    std::uint64_t line = 0;
-    std::vector<SheetCell> cells;
-};
-
-class SheetReader {
-public:
-    SheetReader(const Workbook& workbook, const Workbook::Sheet& sheet)
-        : workbook_(workbook), name_(sheet.name),
-          part_(workbook.archive(), sheet.part,
-                {[this](const XmlElement& element) { start(element); },
-                 [this](std::string_view name, std::string_view text) { end(name, text); }}) {}
-
-    [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] double fractionRead() const { return part_.fractionRead(); }
-
-    /// The rows read and not yet taken: at least `count`, unless the sheet ends first.
-    std::deque<SheetRow>& rows(std::size_t count) {
-        while (rows_.size() < count && part_.parseMore()) {
-        }
-        return rows_;
-    }
-
-    std::vector<TextRow> top() {
-        std::vector<TextRow> dense;
-        for (const SheetRow& row : rows(kHeaderSearchRows)) {
-            if (dense.size() < kHeaderSearchRows) {
-                TextRow& cells = dense.emplace_back();
-                for (const auto& [column, text, isNumber] : row.cells) {
-                    cells.resize(std::max(cells.size(), column + 1));
-                    cells[column] = text;
-                }
-            }
-        }
-        return dense;
-    }
-
-private:
-    void start(const XmlElement& element) {
-        if (element.name == "c") {
-            std::size_t number = 0;
-            for (const char letter : element["r"].substr(0, 4)) {
-                number = letter >= 'A' && letter <= 'Z' ? number * 26 + (letter - 'A' + 1) : number;
-            }
-            column_ = number > 0 ? number : column_ + 1;
-            type_ = element["t"];
-            style_ = indexIn(element["s"]);
-            value_.clear();
-            hasFormula_ = false;
-        } else if (element.name == "row") {
-            row_ = {std::min(kMaxLines + 1, element["r"].empty() ? row_.line + 1 : indexIn(element["r"])), {}};
-            column_ = 0;
-            rowBytes_ = 0;
-        }
-        isPhonetic_ |= element.name == "rPh";
-    }
-
-    void end(std::string_view name, std::string_view text) {
-        isPhonetic_ &= name != "rPh";
-        hasFormula_ |= name == "f";
-        if (name == "v" || (name == "t" && !isPhonetic_)) {
-            value_ += text;
-        } else if (name == "c") {
-            endCell();
-        } else if (name == "row" && !row_.cells.empty()) {
-            rows_.push_back({row_.line, std::exchange(row_.cells, {})});
-        }
-    }
-
-    void endCell() {
-        const bool isUncomputed = hasFormula_ && value_.empty() && type_ != "str";
-        const std::string text =
-            isUncomputed ? "(a formula saved without its value)" : workbook_.cellText(type_, style_, value_);
-        // A shared string is stored once and may be used without end.
-        rowBytes_ += text.size();
-        sheetBytes_ += text.size();
-        checkUnpackedSize(sheetBytes_, workbook_.archive().size());
-        if (column_ == 0 || column_ > kMaxColumns || row_.cells.size() > kMaxColumns || rowBytes_ > kMaxLineBytes) {
-            throw InputError("Row " + std::to_string(row_.line) + " is wider or longer than the limit.");
-        }
-        if (!trimmed(text).empty()) {
-            row_.cells.push_back({column_ - 1, std::string(trimmed(text)), type_.empty() || type_ == "n"});
-        }
-    }
-
-    const Workbook& workbook_;
-    std::string name_;
-    std::deque<SheetRow> rows_;
-    SheetRow row_;
-    std::size_t column_ = 0;
-    std::size_t rowBytes_ = 0;
-    std::uint64_t sheetBytes_ = 0;
-    std::string type_;
-    std::size_t style_ = 0;
-    std::string value_;
-    bool hasFormula_ = false;
-    bool isPhonetic_ = false;
-    XmlPart part_;
-};
+constexpr std::string_view kUncalculated = "a formula saved without its value";
 
 class SheetTable final : public Table {
 public:
     SheetTable(std::string bytes, const TableOptions& options, Progress& progress)
         : sha256_(options.hashed ? toHex(sha256(bytes)) : ""), workbook_(std::move(bytes), progress),
-          reader_(workbook_, options.sheet.empty() ? likeliestSheet(options, progress) : namedSheet(options.sheet)) {
+          sheet_(options.sheet.empty() ? likeliestSheet(options, progress) : namedSheet(options.sheet)),
+          reader_(workbook_, sheet_), progress_(progress), isPreview_(options.anySheet) {
         const std::vector<TextRow> top = reader_.top();
         if (top.empty()) {
             failAsEmpty();
         }
         const HeaderChoice header = findHeader(top, options.expectedNames);
-        setColumns(namesOf(top[header.row], header));
-        std::deque<SheetRow>& rows = reader_.rows(0);
-        rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(header.row) + 1);
+        TextRow names = top[header.row];
+        names.resize(std::ranges::max(std::span(top).first(header.row + 1), {}, &TextRow::size).size());
+        for (std::size_t row = 0; row <= header.row; ++row) {
+            takeRow();
+        }
+        for (std::size_t column = 0; column < names.size(); ++column) {
+            if (const SheetCell* cell = cellAt(column)) {
+                names[column] = cell->text;
+            }
+        }
+        setColumns(namesOf(names, header));
     }
 
     [[nodiscard]] std::vector<std::string> sheets() const override {
@@ -145,7 +49,7 @@ public:
         std::ranges::transform(workbook_.sheets(), std::back_inserter(names), &Workbook::Sheet::name);
         return names;
     }
-    [[nodiscard]] std::string sheet() const override { return reader_.name(); }
+    [[nodiscard]] std::string sheet() const override { return sheet_.name; }
     std::string finishSha256() override { return sha256_; }
 
 private:
@@ -181,29 +85,91 @@ private:
         return candidates.empty() ? workbook_.sheets()[0] : namedSheet(candidates[0]);
     }
 
-    bool fetch(Batch& batch) override {
-        std::deque<SheetRow>& rows = reader_.rows(2'000);
-        const bool hasRows = !rows.empty();
-        std::vector<const SheetCell*> cells;
-        for (; !rows.empty(); rows.pop_front()) {
-            cells.assign(batch.width, {});
-            bool isInTable = false;
-            for (const SheetCell& cell : rows.front().cells) {
-                const std::size_t column = cell.column;
-                isInTable |= column < columns().size();
-                if (column < slotOfColumn().size() && slotOfColumn()[column] != kUnselected) {
-                    cells[slotOfColumn()[column]] = &cell;
-                }
+    /// Moves to the next row, and gives the first column that it has filled.
+    std::size_t takeRow() {
+        std::deque<SheetRow>& rows = reader_.rows(0);
+        line_ = rows.front().line;
+        std::size_t first = SIZE_MAX;
+        for (SheetCell& cell : rows.front().cells) {
+            const std::size_t column = cell.column;
+            first = std::min(first, column);
+            lastFilled_.resize(std::max(lastFilled_.size(), column + 1));
+            lastFilled_[column] = {line_, std::move(cell)};
+        }
+        rows.pop_front();
+        return first;
+    }
+
+    /// It takes a reading of its own, which few sheets need.
+    const SheetSurvey& survey() {
+        if (!survey_) {
+            survey_ = SheetReader(workbook_, sheet_).survey(progress_);
+        }
+        return *survey_;
+    }
+
+    bool hasMergedCells() {
+        if (!hasMergedCells_) {
+            hasMergedCells_ = XmlPart(workbook_.archive(), sheet_.part, {}).mentions("mergeCell", progress_);
+        }
+        return *hasMergedCells_;
+    }
+
+    /// In the current row, or null for a blank. A merged cell stands in each of its rows, in its first column.
+    const SheetCell* cellAt(std::size_t column) {
+        if (column >= lastFilled_.size() || !lastFilled_[column]) {
+            return nullptr;
+        }
+        const auto& [line, cell] = *lastFilled_[column];
+        if (line == line_) {
+            return &cell;
+        }
+        if (!hasMergedCells()) {
+            return nullptr;
+        }
+        const auto merged = survey().mergedDownTo.find({column, line});
+        return merged != survey().mergedDownTo.end() && line_ <= merged->second ? &cell : nullptr;
+    }
+
+    bool isUncalculated(const SheetCell& cell) {
+        return cell.source == SheetCell::Source::BareFormula ||
+               (cell.source == SheetCell::Source::ZeroFormula && workbook_.awaitsCalculation() &&
+                !survey().calculated.contains(cell.column));
+    }
+
+    /// A formula without its value is a fault whatever its column is used for. A preview shows it instead.
+    void appendRow(Batch& batch, std::span<const std::size_t> columnOfSlot) {
+        const std::size_t start = batch.text.size();
+        batch.firstLine = line_;
+        for (const std::size_t column : columnOfSlot) {
+            const SheetCell* cell = cellAt(column);
+            if (cell == nullptr) {
+                batch.text += kTextMark;
+            } else if (!isUncalculated(*cell)) {
+                (batch.text += cell->isNumber ? kNumberMark : kTextMark) += cell->text;
+            } else if (isPreview_) {
+                (batch.text += kTextMark).append("(").append(kUncalculated) += ')';
+            } else {
+                batch.faults.push_back(
+                    {line_, "The column " + inQuotes(columns()[column]) + " holds " + std::string(kUncalculated) +
+                                ". Open the workbook in a spreadsheet, recalculate it and save it again"});
+                batch.text.resize(start);
+                return;
             }
-            if (isInTable) {
-                batch.firstLine = batch.lines.emplace_back(rows.front().line);
-                for (const SheetCell* cell : cells) {
-                    batch.text += cell != nullptr && cell->isNumber ? kNumberMark : kTextMark;
-                    batch.text.append(cell != nullptr ? std::string_view(cell->text) : "") += '\0';
-                }
+            batch.text += '\0';
+        }
+        batch.lines.push_back(line_);
+    }
+
+    bool fetch(Batch& batch) override {
+        const std::size_t rows = reader_.rows(2'000).size();
+        const std::vector<std::size_t> columnOfSlot = columnsOfSlots(slotOfColumn(), batch.width);
+        for (std::size_t row = 0; row < rows; ++row) {
+            if (takeRow() < columns().size()) {
+                appendRow(batch, columnOfSlot);
             }
         }
-        return hasRows;
+        return rows > 0;
     }
     void split(Batch& batch) const override {
         batch.cells = calibrant::split(batch.text, '\0');
@@ -216,7 +182,15 @@ private:
 
     std::string sha256_;
     Workbook workbook_;
+    const Workbook::Sheet& sheet_;
     SheetReader reader_;
+    Progress& progress_;
+    bool isPreview_;
+    std::uint64_t line_ = 0;
+    /// For each column, the last cell that was filled, and its line.
+    std::vector<std::optional<std::pair<std::uint64_t, SheetCell>>> lastFilled_;
+    std::optional<bool> hasMergedCells_;
+    std::optional<SheetSurvey> survey_;
 };
 
 } // namespace

@@ -98,6 +98,16 @@ void Table::scan(Progress& progress, const BatchWork& work) {
                                              tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, finish));
 }
 
+std::vector<std::size_t> columnsOfSlots(std::span<const std::size_t> slotOfColumn, std::size_t width) {
+    std::vector<std::size_t> columnOfSlot(width);
+    for (std::size_t column = 0; column < slotOfColumn.size(); ++column) {
+        if (slotOfColumn[column] != kUnselected) {
+            columnOfSlot[slotOfColumn[column]] = column;
+        }
+    }
+    return columnOfSlot;
+}
+
 void failWithTooManyRows() {
     throw InputError("The table has more than " + format::counted(kMaxLines, "row") +
                      ". Group its rows by score first.");

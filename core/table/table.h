@@ -64,7 +64,8 @@ struct TableOptions {
     /// Names that the header is likely to have, which tell it from the title rows above it.
     std::vector<std::string> expectedNames = {};
     bool hashed = false;
-    /// For a preview: where several sheets would do, take the first rather than ask.
+    /// For a preview: where several sheets would do, take the first rather than ask, and show a formula that has no
+    /// value rather than refuse its row.
     bool anySheet = false;
     std::size_t blockBytes = std::size_t{256} << 10U;
 };
@@ -121,6 +122,9 @@ private:
 
 /// Picks the reader by the file's contents. `progress` must outlive the table.
 std::unique_ptr<Table> openTable(const TableOptions& options, Progress& progress);
+
+/// The inverse of Table::slotOfColumn().
+std::vector<std::size_t> columnsOfSlots(std::span<const std::size_t> slotOfColumn, std::size_t width);
 
 [[noreturn]] void failWithTooManyRows();
 

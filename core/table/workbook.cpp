@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "table/cells.h"
 
+#include <QRegularExpression>
+
 #include <charconv>
 #include <map>
 
@@ -34,7 +36,8 @@ std::map<std::string, Relation> relationsOf(const ZipArchive& archive, const std
     if (archive.has(list)) {
         parseWhole(archive, list, progress, {[&](const XmlElement& element) {
                        const std::string_view type = element["Type"];
-                       const std::string target(element["Target"]);
+                       std::string target(element["Target"]);
+                       std::ranges::replace(target, '\\', '/');
                        relations[std::string(element["Id"])] = {std::string(type.substr(type.rfind('/') + 1)),
                                                                 target.starts_with('/') ? target.substr(1)
                                                                                         : folder + target};
@@ -61,7 +64,31 @@ std::string percentText(double value) {
            std::to_string(2 + (mark == std::string::npos ? 0 : std::stoi(exact.substr(mark + 1)))) + '%';
 }
 
+bool isSet(std::string_view flag) {
+    return flag == "1" || flag == "true";
+}
+
+/// A workbook writes what XML cannot hold as _x000D_, and an underscore that would look like that as _x005F_.
+std::string withoutCellEscapes(std::string_view text) {
+    if (text.find("_x") == std::string_view::npos) {
+        return std::string(text);
+    }
+    static const QRegularExpression escape("_x(?!0000)([0-9A-Fa-f]{4})_");
+    const QString escaped = QString::fromUtf8(text.data(), std::ssize(text));
+    QString plain;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : escape.globalMatch(escaped)) {
+        plain += escaped.mid(done, match.capturedStart() - done) + QChar(match.captured(1).toUShort(nullptr, 16));
+        done = match.capturedEnd();
+    }
+    return (plain + escaped.mid(done)).toStdString();
+}
+
 } // namespace
+
+bool isNumberType(std::string_view type) {
+    return type.empty() || type == "n";
+}
 
 std::size_t indexIn(std::string_view text) {
     std::size_t index = 0;
@@ -74,12 +101,12 @@ Workbook::Workbook(std::string bytes, Progress& progress) : archive_(std::move(b
     auto relations = relationsOf(archive_, main, progress);
     if (main.ends_with(".xml")) {
         parseWhole(archive_, main, progress, {[&](const XmlElement& element) {
-                       countsFrom1904_ |= element.name == "workbookPr" &&
-                                          (element["date1904"] == "1" || element["date1904"] == "true");
+                       countsFrom1904_ |= element.name == "workbookPr" && isSet(element["date1904"]);
+                       awaitsCalculation_ |= element.name == "calcPr" && isSet(element["fullCalcOnLoad"]);
                        if (const auto relation = relations.find(std::string(element["id"]));
                            element.name == "sheet" && relation != relations.end() &&
                            relation->second.kind == "worksheet") {
-                           sheets_.push_back({std::string(element["name"]), relation->second.part,
+                           sheets_.push_back({withoutCellEscapes(element["name"]), relation->second.part,
                                               element["state"].ends_with("idden")});
                        }
                        if (sheets_.size() > kMaxSheets) {
@@ -107,7 +134,7 @@ void Workbook::readStrings(const std::string& part, Progress& progress) {
                 [&](std::string_view name, std::string_view text) {
                     isPhonetic &= name != "rPh";
                     if (name == "t" && !isPhonetic) {
-                        strings_ += text;
+                        strings_ += withoutCellEscapes(text);
                     } else if (name == "si") {
                         stringEnds_.push_back(strings_.size());
                     }
@@ -132,10 +159,13 @@ Workbook::Format Workbook::formatOf(std::string_view code) {
 }
 
 void Workbook::readStyles(const std::string& part, Progress& progress) {
-    // The built-in formats of ECMA-376, part 1, 18.8.30, with the East Asian dates.
-    std::map<std::size_t, Format> known{{9, Format::Percent}, {10, Format::Percent}};
-    for (const std::size_t id : {14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58}) {
-        known[id] = Format::Date;
+    // The built-in formats of ECMA-376, part 1, 18.8.30, with the East Asian and Thai ones.
+    std::map<std::size_t, Format> known{
+        {9, Format::Percent}, {10, Format::Percent}, {67, Format::Percent}, {68, Format::Percent}};
+    for (const auto& [first, last] : {std::pair(14, 17), {22, 22}, {27, 36}, {50, 58}, {71, 81}}) {
+        for (int id = first; id <= last; ++id) {
+            known[id] = Format::Date;
+        }
     }
     std::string list;
     parseWhole(archive_, part, progress, {[&](const XmlElement& element) {
@@ -165,14 +195,27 @@ std::string Workbook::cellText(std::string_view type, std::size_t style, std::st
         return strings_.substr(stringEnds_[index], stringEnds_[index + 1] - stringEnds_[index]);
     }
     if (type == "b" && !value.empty()) {
-        return value == "1" || value == "true" ? "TRUE" : "FALSE";
+        return isSet(value) ? "TRUE" : "FALSE";
     }
-    const Format format = (type.empty() || type == "n") && style < formats_.size() ? formats_[style] : Format::Plain;
-    const auto number = format == Format::Plain ? std::nullopt : NumberReader().read(value);
-    if (number && format == Format::Percent && std::abs(*number) < 1e300) {
-        return percentText(*number);
+    if (!isNumberType(type)) {
+        return withoutCellEscapes(value);
     }
-    return number && format == Format::Date && within(*number, 0, 2'900'000) ? dateText(*number) : std::string(value);
+    const Format format = style < formats_.size() ? formats_[style] : Format::Plain;
+    const double number = NumberReader({}, value).read(value).value_or(kUndefined);
+    if (format == Format::Percent && std::abs(number) < 1e300) {
+        return percentText(number);
+    }
+    // Under 1, it is a time of day without a date.
+    if (format == Format::Date && within(number, 1, 2'900'000)) {
+        return dateText(number);
+    }
+    // Some writers store 99500 as 99500.0 or 9.95E4. Bare digits stay, since there may be more than a double keeps.
+    if (const std::size_t point = value.find('.');
+        point > 0 && point < value.size() && value.find_first_not_of('0', point + 1) == std::string_view::npos) {
+        return std::string(value.substr(0, point));
+    }
+    return number == std::trunc(number) && value.find_first_of("eE") != std::string_view::npos ? format::exact(number)
+                                                                                               : std::string(value);
 }
 
 } // namespace calibrant

@@ -21,6 +21,9 @@ public:
     [[nodiscard]] const ZipArchive& archive() const { return archive_; }
     [[nodiscard]] const std::vector<Sheet>& sheets() const { return sheets_; }
 
+    /// Its writer has asked for every formula to be calculated when it is opened, and so may have calculated none.
+    [[nodiscard]] bool awaitsCalculation() const { return awaitsCalculation_; }
+
     /// A cell as a CSV file would have it, from its `t` and `s` attributes and its value.
     [[nodiscard]] std::string cellText(std::string_view type, std::size_t style, std::string_view value) const;
 
@@ -38,7 +41,11 @@ private:
     std::vector<std::size_t> stringEnds_{0};
     std::vector<Format> formats_;
     bool countsFrom1904_ = false;
+    bool awaitsCalculation_ = false;
 };
+
+/// Of a cell's `t` attribute.
+bool isNumberType(std::string_view type);
 
 /// 0 for anything that is not a whole number.
 std::size_t indexIn(std::string_view text);

@@ -1,11 +1,15 @@
 #include "table/xml_part.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "table/byte_source.h"
 #include "table/limits.h"
 
 #include <expat.h>
 #include <zip.h>
+
+#include <algorithm>
+#include <filesystem>
 
 namespace calibrant {
 namespace {
@@ -15,6 +19,13 @@ constexpr std::size_t kMaxDepth = 64;
 
 std::string_view localName(std::string_view name) {
     return name.substr(name.rfind(':') + 1);
+}
+
+/// Some writers on Windows put backslashes in the names, and Excel opens their files.
+std::string entryKey(std::string_view name) {
+    std::string key = '/' + asciiLower(name);
+    std::ranges::replace(key, '\\', '/');
+    return std::filesystem::path(key).lexically_normal().relative_path();
 }
 
 } // namespace
@@ -30,10 +41,22 @@ ZipArchive::ZipArchive(std::string bytes) : bytes_(std::move(bytes)), archive_(n
         zip_source_free(source);
         failAsDamagedWorkbook();
     }
+    for (zip_int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
+        if (const char* name = zip_get_name(archive_.get(), index, 0)) {
+            entries_.emplace(entryKey(name), index);
+        }
+    }
 }
 
 bool ZipArchive::has(const std::string& name) const {
-    return zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE) >= 0;
+    return !name.empty() && entries_.contains(entryKey(name));
+}
+
+std::uint64_t ZipArchive::indexOf(const std::string& name) const {
+    if (!has(name)) {
+        failAsDamagedWorkbook();
+    }
+    return entries_.at(entryKey(name));
 }
 
 std::string_view XmlElement::operator[](std::string_view attribute) const {
@@ -47,10 +70,10 @@ std::string_view XmlElement::operator[](std::string_view attribute) const {
 
 XmlPart::XmlPart(const ZipArchive& archive, const std::string& name, Handler handler)
     : archive_(archive), handler_(std::move(handler)),
-      file_(zip_fopen(archive.archive_.get(), name.c_str(), ZIP_FL_NOCASE), zip_fclose),
+      file_(zip_fopen_index(archive.archive_.get(), archive.indexOf(name), 0), zip_fclose),
       parser_(XML_ParserCreate(nullptr), XML_ParserFree) {
     zip_stat_t status{};
-    if (!file_ || !parser_ || zip_stat(archive.archive_.get(), name.c_str(), ZIP_FL_NOCASE, &status) != 0) {
+    if (!file_ || !parser_ || zip_stat_index(archive.archive_.get(), archive.indexOf(name), 0, &status) != 0) {
         failAsDamagedWorkbook();
     }
     size_ = status.size;
@@ -106,11 +129,7 @@ void XmlPart::setCallbacks() {
     });
 }
 
-bool XmlPart::parseMore() {
-    if (ended_) {
-        return false;
-    }
-    void* buffer = XML_GetBuffer(parser_.get(), kXmlBlockBytes);
+std::size_t XmlPart::unpackInto(void* buffer) {
     const zip_int64_t size = buffer != nullptr ? zip_fread(file_.get(), buffer, kXmlBlockBytes) : -1;
     if (size < 0) {
         failAsDamagedWorkbook();
@@ -119,6 +138,27 @@ bool XmlPart::parseMore() {
     position_ += size;
     archive_.unpacked_ += size;
     checkUnpackedSize(archive_.unpacked_, archive_.bytes_.size());
+    return size;
+}
+
+bool XmlPart::mentions(std::string_view word, Progress& progress) {
+    // Each block follows the end of the one before, in case the word lies across the two.
+    for (std::string text(word.size(), ' '); !ended_; text.erase(0, text.size() - word.size())) {
+        progress.throwIfCancelled();
+        text.resize(word.size() + kXmlBlockBytes);
+        text.resize(word.size() + unpackInto(text.data() + word.size()));
+        if (text.find(word) != std::string::npos) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool XmlPart::parseMore() {
+    if (ended_) {
+        return false;
+    }
+    const std::size_t size = unpackInto(XML_GetBuffer(parser_.get(), kXmlBlockBytes));
     if (position_ - lastTagAt_ > kMaxLineBytes) {
         throw InputError("A cell is longer than the limit of " + std::to_string(kMaxLineBytes >> 20U) + " MiB.");
     }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "base/progress.h"
+
 #include <exception>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -20,8 +23,11 @@ public:
 
 private:
     friend class XmlPart;
+    [[nodiscard]] std::uint64_t indexOf(const std::string& name) const;
+
     std::string bytes_;
     std::unique_ptr<zip, void (*)(zip*)> archive_;
+    std::map<std::string, std::uint64_t> entries_;
     /// Over all the parts read, so that many small ones cannot add up past the limit.
     mutable std::uint64_t unpacked_ = 0;
 };
@@ -53,7 +59,12 @@ public:
     bool parseMore();
     [[nodiscard]] double fractionRead() const;
 
+    /// Looks through the rest of the part without parsing it, which is much quicker. It cannot be parsed afterwards.
+    bool mentions(std::string_view word, Progress& progress);
+
 private:
+    /// Gives how many bytes it has put in `buffer`, which has room for a block.
+    std::size_t unpackInto(void* buffer);
     void setCallbacks();
     template <typename Work>
     void guarded(const Work& work);
