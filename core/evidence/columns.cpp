@@ -97,6 +97,7 @@ Reading resolveColumns(Reading reading, const std::vector<std::string>& columns)
     if (reading.weight == kNoWeight && std::ranges::count(columns, kNoWeight) == 0) {
         reading.weight.clear();
     }
+    reading.queryWhere.clear();
     if (isReduction(columns)) {
         require(!reading.reverse, "This is a query's result, whose scores are rounded down, so they cannot be "
                                   "reversed now. Query a view in which the score is the probability of the event.");

@@ -11,7 +11,9 @@ namespace {
 
 const std::string kWhatAQueryReads =
     "Outcomes other than 1 and 0, true and false, or yes and no must be named when the query is written, "
-    "and dates must be like 2027-01-31, in UTC";
+    "and dates must be like 2027-01-31 or 2027-01-31T09:30+01:00";
+
+const std::string kFilterPrefix = "query_where_";
 
 bool hasColumn(const std::vector<std::string>& columns, const std::string& name) {
     return std::ranges::count(columns, name, columnKey) > 0;
@@ -29,7 +31,7 @@ public:
     }
 
     [[nodiscard]] double count(const std::string& name) const {
-        const double value = NumberReader({.point = true}).read(cell(name)).value_or(kUndefined);
+        const double value = batch_.numberReader({.point = true}).read(cell(name)).value_or(kUndefined);
         require(within(value, 0, 1e15) && value == std::trunc(value), fault(name, "a count"));
         return value;
     }
@@ -44,11 +46,11 @@ public:
         return *value;
     }
 
-private:
     [[nodiscard]] std::string_view cell(const std::string& name) const {
         return batch_.row(0)[columnIndex(columns_, name)];
     }
 
+private:
     [[nodiscard]] std::string fault(const std::string& name, const std::string& wanted) const {
         return "Line " + std::to_string(batch_.lines[0]) + ", column " + inQuotes(name) + ": " + inQuotes(cell(name)) +
                " is not " + wanted + ". Save the query's result as it is.";
@@ -60,11 +62,15 @@ private:
 
 } // namespace
 
+std::string reduced::filterColumn(std::size_t number) {
+    return kFilterPrefix + std::to_string(number);
+}
+
 bool isReducedColumn(const std::string& name) {
     using namespace reduced;
     const std::array own{kScore,   kCount,       kEvents,           kWeight,    kDigits,  kGoodRows,
                          kBadRows, kRepeatedIds, kRepeatedEntities, kFirstDate, kLastDate};
-    return std::ranges::count(own, columnKey(name)) > 0;
+    return std::ranges::count(own, columnKey(name)) > 0 || columnKey(name).starts_with(kFilterPrefix);
 }
 
 bool isReduction(const std::vector<std::string>& columns) {
@@ -131,6 +137,10 @@ void addReduction(Cohort& cohort, Table& unread) {
     reading.scoreDigits = static_cast<std::int64_t>(row.count(reduced::kDigits));
     require(reading.scoreDigits >= 1 && reading.scoreDigits <= 17,
             "The column score_digits is not from 1 to 17. Save the query's result as it is.");
+    reading.queryWhere.clear();
+    for (std::size_t number = 1; hasColumn(cohort.columns, reduced::filterColumn(number)); ++number) {
+        reading.queryWhere.emplace_back(row.cell(reduced::filterColumn(number)));
+    }
     cohort.reduction = {row.countIfAny(reduced::kRepeatedIds), row.countIfAny(reduced::kRepeatedEntities), {}};
     if (hasColumn(cohort.columns, reduced::kFirstDate)) {
         cohort.reduction->dates = {row.day(reduced::kFirstDate, reading.dateOrder),

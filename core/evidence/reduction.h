@@ -14,6 +14,9 @@ inline const std::string kScore = "score", kCount = "count", kEvents = "events",
                          kDigits = "score_digits", kGoodRows = "good_rows", kBadRows = "bad_rows",
                          kRepeatedIds = "repeated_ids", kRepeatedEntities = "repeated_entities",
                          kFirstDate = "first_date", kLastDate = "last_date";
+
+/// The column that holds one of the query's filters, counted from 1.
+std::string filterColumn(std::size_t number);
 } // namespace reduced
 
 bool isReducedColumn(const std::string& name);

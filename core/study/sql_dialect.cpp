@@ -1,6 +1,7 @@
 #include "study/sql_dialect.h"
 
 #include "base/digest.h"
+#include "table/cells.h"
 
 #include <QRegularExpression>
 
@@ -60,9 +61,30 @@ std::string SqlDialect::literal(std::string_view text) const {
     return quoted + '\'';
 }
 
-std::string SqlDialect::textOf(std::string_view column) const {
-    return "COALESCE(TRIM(BOTH ' ' || CHR(9) || CHR(10) || CHR(13) FROM CAST(" + name(column) +
-           (engine_ == Engine::Spark ? " AS STRING" : " AS TEXT") + ")), '')";
+std::string SqlDialect::textOf(std::string_view column, bool mayBeTime) const {
+    const std::string quoted = name(column);
+    std::string text = asText(quoted);
+    // Spark prints a timestamp in the session's time zone, and unlike the others does not say which that is.
+    if (mayBeTime && engine_ == Engine::Spark) {
+        text = "CASE WHEN TYPEOF(" + quoted + ") = 'timestamp' THEN DATE_FORMAT(TRY_CAST(" + quoted +
+               " AS TIMESTAMP), 'yyyy-MM-dd HH:mm:ssXXX') ELSE " + text + " END";
+    }
+    return "COALESCE(TRIM(BOTH ' ' || CHR(9) || CHR(10) || CHR(13) FROM " + text + "), '')";
+}
+
+std::string SqlDialect::asText(const std::string& expression) const {
+    return "CAST(" + expression + (engine_ == Engine::Spark ? " AS STRING)" : " AS TEXT)");
+}
+
+std::string SqlDialect::inByteOrder(const std::string& text) const {
+    return engine_ == Engine::Postgres ? text + " COLLATE \"C\"" : text;
+}
+
+std::string SqlDialect::isMissing(const std::string& text) const {
+    std::vector<std::string> spellings;
+    std::ranges::transform(kMissingSpellings, std::back_inserter(spellings),
+                           [this](auto each) { return literal(each); });
+    return "(LOWER(" + text + ") IN (" + join(spellings) + ") OR " + matches(text, "^#.*[!?]$") + ')';
 }
 
 std::string SqlDialect::asDouble(const std::string& expression) const {
@@ -89,11 +111,34 @@ std::string SqlDialect::numberIn(const std::string& text, bool isPercent) const 
            " THEN 1e-300 END";
 }
 
+std::string SqlDialect::groupIn(const std::string& text, std::string_view pattern) const {
+    const std::string quoted = '\'' + std::string(pattern) + '\'';
+    return engine_ == Engine::Postgres ? "COALESCE(SUBSTRING(" + text + " FROM " + quoted + "), '')"
+                                       : "REGEXP_EXTRACT(" + text + ", " + quoted + ", 1)";
+}
+
 std::string SqlDialect::dayIn(const std::string& text) const {
-    return "CASE WHEN " +
-           matches(text, "^[0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|[12][0-9])|(0[13-9]|1[0-2])-30|(0[13578]|1[02])-31)"
-                         "([ T][0-9:.]+ ?(Z|UTC|[+-]00(:?00)?)?)?$") +
-           " THEN SUBSTR(" + text + ", 1, 10) END";
+    // No cast may fail, so the pattern takes only days that there are.
+    const std::string date = "^(([1-9][0-9]{3}|0[0-9]{2}[1-9]|0[0-9][1-9]0|0[1-9]00)-?((0[1-9]|1[0-2])-?(0[1-9]|1[0-9]|"
+                             "2[0-8])|(0[13-9]|1[0-2])-?(29|30)|(0[13578]|1[02])-?31)"
+                             "|([0-9]{2}(0[48]|[2468][048]|[13579][26])|(0[48]|[2468][048]|[13579][26])00)-?02-?29)";
+    const std::string hour = "([01][0-9]|2[0-3])";
+    const std::string time =
+        "([ Tt]" + hour + ":?[0-5][0-9](:?[0-9]{2}([.,][0-9]+)?)?|[Tt]" + hour + ") ?([Zz]|UTC|GMT)?";
+    const std::string digits = "REPLACE(" + text + ", '-', '')";
+    const std::string day =
+        "CONCAT(SUBSTR(" + digits + ", 1, 4), '-', SUBSTR(" + digits + ", 5, 2), '-', SUBSTR(" + digits + ", 7, 2))";
+    const auto numberAt = [&](const std::string& pattern) {
+        return "CAST(CONCAT('0', " + groupIn(text, pattern) + ") AS INTEGER)";
+    };
+    const std::string minutes = "60 * " + numberAt("^[0-9-]+[ Tt]([0-9]{2})") + " + " +
+                                numberAt("^[0-9-]+[ Tt][0-9]{2}:?([0-9]{2})") + "\n                + CASE WHEN " +
+                                text + " LIKE '%+%' THEN -1 ELSE 1 END * (60 * " + numberAt("[ Tt].*[+-]([0-9]{2})") +
+                                " + " + numberAt("[ Tt].*[+-][0-9]{2}:?([0-9]{2})") + ')';
+    const std::string inUtc = "CAST(" + day + " AS DATE) + CAST(FLOOR((" + minutes + ") / 1440.0) AS INTEGER)";
+    return "CASE WHEN " + matches(text, date + '(' + time + "([+-]00(:?00)?)?)?$") + "\n              THEN " + day +
+           "\n              WHEN " + matches(text, date + time + "[+-]" + hour + "(:?[0-5][0-9])?$") +
+           "\n              THEN " + asText(inUtc) + " END";
 }
 
 std::string SqlDialect::howToRun() const {

@@ -20,10 +20,15 @@ public:
     [[nodiscard]] std::string literal(std::string_view text) const;
 
     /// A column of any type as trimmed text, with NULL as blank. By way of text, a 32-bit 0.7 is 0.7.
-    [[nodiscard]] std::string textOf(std::string_view column) const;
+    [[nodiscard]] std::string textOf(std::string_view column, bool mayBeTime = false) const;
+    /// As isMissing() has it for a file's cell.
+    [[nodiscard]] std::string isMissing(const std::string& text) const;
+    /// So that texts are ranked as a file's are, whatever the database's language.
+    [[nodiscard]] std::string inByteOrder(const std::string& text) const;
+    [[nodiscard]] std::string matches(const std::string& text, std::string_view pattern) const;
     /// NULL where the text is no number.
     [[nodiscard]] std::string numberIn(const std::string& text, bool isPercent = false) const;
-    /// 2027-01-31, or NULL where the text is not such a date, alone or with a time in UTC.
+    /// The day in UTC, such as 2027-01-31, or NULL where the text is not an ISO 8601 date, alone or with a time.
     [[nodiscard]] std::string dayIn(const std::string& text) const;
     [[nodiscard]] std::string asDouble(const std::string& expression) const;
 
@@ -31,7 +36,9 @@ public:
     [[nodiscard]] std::string howToRun() const;
 
 private:
-    [[nodiscard]] std::string matches(const std::string& text, std::string_view pattern) const;
+    [[nodiscard]] std::string asText(const std::string& expression) const;
+    /// What the pattern's first group matches, or blank.
+    [[nodiscard]] std::string groupIn(const std::string& text, std::string_view pattern) const;
 
     Engine engine_;
 };

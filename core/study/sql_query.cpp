@@ -1,6 +1,7 @@
 #include "study/sql_query.h"
 
 #include "base/format.h"
+#include "evidence/columns.h"
 #include "evidence/conventions.h"
 #include "evidence/reduction.h"
 #include "evidence/row_filter.h"
@@ -39,8 +40,10 @@ public:
         readOutcome();
         readKeys();
         readOthers();
-        std::ranges::for_each(reading_.where,
-                              [this](const std::string& condition) { readFilter(RowFilter(condition)); });
+        for (const std::string& condition : reading_.where) {
+            addToWhole(sql_.literal(recordedFilter(condition)), reduced::filterColumn(kept_.size()));
+            readFilter(RowFilter(condition));
+        }
         values_.push_back(join(kept_, "\n           AND ") + " AS kept");
 
         addStep("cells", selecting(cells_, "FROM " + sql_.table(request_.table)));
@@ -66,8 +69,8 @@ private:
         steps_.push_back("calibrant_" + name + " AS (\n  " + query + "\n)");
     }
 
-    std::string cell(const std::string& column, const std::string& alias) {
-        cells_.push_back(sql_.textOf(column) + " AS " + alias + "_text");
+    std::string cell(const std::string& column, const std::string& alias, bool mayBeTime = false) {
+        cells_.push_back(sql_.textOf(column, mayBeTime) + " AS " + alias + "_text");
         return alias + "_text";
     }
 
@@ -114,9 +117,8 @@ private:
         values_.push_back(key + " ELSE LOWER(" + text + ") END END AS y");
 
         event_ = keyOfLabel(reading_.positive.empty() ? "1" : reading_.positive);
-        const std::string candidates = reading_.positive.empty()
-                                           ? "y IN ('0', '-1')"
-                                           : "y NOT IN (" + event_ + ", '', 'na', 'n/a', 'nan', 'null', '-', '?')";
+        const std::string candidates =
+            reading_.positive.empty() ? "y IN ('0', '-1')" : "y <> " + event_ + " AND NOT " + sql_.isMissing("y");
         const std::string noEvent = reading_.negative.empty() ? "(SELECT y FROM calibrant_rows WHERE " + candidates +
                                                                     " GROUP BY y ORDER BY COUNT(*) DESC, y LIMIT 1)"
                                                               : keyOfLabel(reading_.negative);
@@ -164,30 +166,52 @@ private:
             addToWhole(expression, name);
         }
         if (!reading_.time.empty()) {
-            values_.push_back(sql_.dayIn(cell(reading_.time, "d")) + " AS d");
+            values_.push_back(sql_.dayIn(cell(reading_.time, "d", true)) + " AS d");
             isGood_.emplace_back("d IS NOT NULL");
             addToWhole("MIN(d)", reduced::kFirstDate);
             addToWhole("MAX(d)", reduced::kLastDate);
         }
     }
 
-    /// As RowFilter::keeps() has it: NULL for a cell that cannot be ranked, which makes a bad row.
+    /// The result and its contract go to people who may not see the rows, so they name no case and no person.
+    [[nodiscard]] std::string recordedFilter(const std::string& condition) const {
+        const RowFilter filter(condition);
+        Clauses personal = columnsNamedFor(Role::Id, {filter.column()});
+        personal.insert(personal.end(), reading_.id.begin(), reading_.id.end());
+        personal.push_back(reading_.entity);
+        return std::ranges::count(personal, columnKey(filter.column()), columnKey) > 0
+                   ? filter.column() + ' ' + kComparisonNames(filter.comparison()) + " (withheld)"
+                   : std::string(trimmed(condition));
+    }
+
+    /// As RowFilter::keeps() has it: NULL for a cell that cannot be ranked, which makes a bad row. So does a number or
+    /// date that a file's reader might understand and the query does not, or the two would keep other rows.
     void readFilter(const RowFilter& filter) {
-        const std::string text = cell(filter.column(), "filter" + std::to_string(kept_.size()));
+        const std::string text =
+            cell(filter.column(), "filter" + std::to_string(kept_.size()), filter.day().has_value());
         const FilterSign comparison = filter.comparison();
         const bool ranks = filter.ranks();
         const std::string sign = ' ' + (comparison == FilterSign::NotEqual ? "<>" : kComparisonNames(comparison)) + ' ';
-        std::string test = (ranks ? "NULLIF(LOWER(" + text + "), '')" : "LOWER(" + text + ')') + sign + "LOWER(" +
-                           sql_.literal(filter.value()) + ')';
+        std::string test = "LOWER(" + text + ')';
+        test = (ranks ? sql_.inByteOrder(test) : test) + sign + "LOWER(" + sql_.literal(filter.value()) + ')';
+        std::string otherSpelling;
         if (const auto number = filter.number(); number && (ranks || std::abs(*number) < 0x1p53)) {
             test = sql_.numberIn(text) + sign + sql_.asDouble('\'' + format::exact(*number) + '\'');
+            otherSpelling = "^[+-]?[0-9.,]*(,[0-9][0-9.]*|[0-9] ?%)$";
         } else if (const auto truth = filter.truth()) {
             test = "LOWER(" + text + (comparison == FilterSign::Equal ? ") IN " : ") NOT IN ") +
                    (*truth ? "('true', 't')" : "('false', 'f')");
         } else if (const auto day = filter.day()) {
             test = sql_.dayIn(text) + sign + sql_.literal(toText(*day));
+            otherSpelling = "[0-9].*[0-9].*[0-9]";
+        } else if (ranks) {
+            test = "CASE WHEN NOT " + sql_.isMissing(text) + " THEN " + test + " END";
         }
-        kept_.push_back(ranks ? test : "COALESCE(" + test + (comparison == FilterSign::Equal ? ", FALSE)" : ", TRUE)"));
+        if (!ranks && !otherSpelling.empty()) {
+            test = "COALESCE(" + test + ", CASE WHEN NOT (" + sql_.matches(text, otherSpelling) + ") THEN " +
+                   (comparison == FilterSign::Equal ? "FALSE" : "TRUE") + " END)";
+        }
+        kept_.push_back(test);
     }
 
     /// By comparisons, since a logarithm rounds the wrong way just under a power of ten.

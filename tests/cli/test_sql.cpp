@@ -154,17 +154,72 @@ private Q_SLOTS:
                         "no row that can be used, and 1 bad row");
     }
 
-    void aDateThatIsNotOneInUtcIsABadRow() {
-        std::string text = kTableHeader;
-        for (const char* day : {"2026-03-01", "2026-03-31 23:00:00.5+00", "2026-04-30T10:00Z", "2026-04-31",
-                                "2026-04-30T23:30:00-05:00"}) {
-            text.append("a,0.5,,,,1,").append(day) += ",,,,,\n";
+    void timesAndMissingValuesAreReadAsInAFile_data() {
+        QTest::addColumn<QString>("engine");
+        for (const char* engine : {"postgres", "duckdb", "spark"}) {
+            QTest::newRow(engine) << engine;
         }
-        const Json report =
-            cli({"report", resultOf("postgres", writeScratch(text), {"--time", "word"}), "--json", "--skip-invalid"})
-                .json();
-        QCOMPARE(report["rows"], 3);
-        QCOMPARE(report["gate_inputs"]["last_date"], "2026-04-30");
+    }
+
+    void timesAndMissingValuesAreReadAsInAFile() {
+        QFETCH(const QString, engine);
+        if (engine != "postgres" && qEnvironmentVariableIsEmpty("CALIBRANT_SQL_ENGINES")) {
+            QSKIP("tests/engines/run tries Spark and DuckDB.");
+        }
+        // The id is a text to rank, the word a time as text, and the day a timestamp, which is the 2nd in Auckland.
+        std::string text = kTableHeader;
+        const auto add = [&](const std::string& rank, const std::string& time,
+                             const std::string& stamp = "2026-03-01T23:00:00Z") {
+            text += rank + ",0.5,,,,1," + time + ",," + stamp + ",,,\n";
+        };
+        for (const char* time : {"2026-04-30T23:30:00-05:00", "2026-03-01 00:29:59.5+05:30", "2026-03-01T05:30+0530",
+                                 "2026-03-31 23:00:00+00", "2026-03-02t10:00:00z", "20260228T2330-01",
+                                 "20260301T100000Z", "2026-03-01", "2026-03-01T10Z"}) {
+            add("b", time);
+        }
+        for (const char* time : {"2026-04-31", "2026-02-29T10:00+01:00", "2026-03-01T25:00+01:00", "NA"}) {
+            add("b", time);
+        }
+        for (const char* rank : {"NA", "#N/A", "#DIV/0!", "<NA>", "null"}) {
+            add(rank, "2026-03-01");
+        }
+        add("A", "2026-03-01");
+        add("b", "2026-03-01", "2026-03-01T23:00:00-02:00");
+
+        const std::string table = writeScratch(text);
+        const Words options{"--time", "word", "--where", "id>a", "--where", "day=2026-03-01", "--id", "none"};
+        const Words terms{"--json", "--skip-invalid"};
+        for (const Run& run :
+             {cli(Words{"report", table} + options + terms),
+              cli(Words{"report", resultOf(engine.toStdString(), table, options, "TIMESTAMPTZ")} + terms)}) {
+            QVERIFY2(run.status == 0, qPrintable(run.err));
+            QCOMPARE(run.json()["rows"], 9);
+            QCOMPARE(run.json()["skipped"], 9);
+            QCOMPARE(run.json()["gate_inputs"]["first_date"], "2026-02-28");
+            QCOMPARE(run.json()["gate_inputs"]["last_date"], "2026-05-01");
+        }
+    }
+
+    void aFilterDoesNotPassOverASpellingThatOnlyAFileHas() {
+        const std::string table =
+            writeScratch(kTableHeader + "a,0.5,,NA,,1,NA,,,,,\nb,0.5,,50%,,1,NA,,,,,\nc,0.5,,NA,,1,31.01.2027,,,,,\n");
+        const std::string result =
+            resultOf("postgres", table, {"--where", "percent!=0.5", "--where", "word!=2027-01-31"});
+        VERIFY_CONTAINS(cli({"report", result}).err, "2 in all");
+    }
+
+    void theResultRecordsItsFiltersButNoOnesName() {
+        const std::string table = writeScratch(kTableHeader + "a,0.5,,,,1,ann,,,,,\n");
+        const std::string result =
+            resultOf("postgres", table,
+                     {"--entity", "word", "--where", "score >= 0.25", "--where", "word!=bo@example.org", "--where",
+                      "id<>c17", "--where", kOddName + "!=" + kOddValue});
+        const Reading reading = evidenceOfFile(result).cohort->source.reading;
+        QCOMPARE(reading.queryWhere,
+                 (Words{"score >= 0.25", "word != (withheld)", "id != (withheld)", kOddName + "!=" + kOddValue}));
+        QCOMPARE(reading.by, "");
+        QVERIFY(readSmallFile(result).find("example.org") == std::string::npos);
+        QVERIFY(evidenceOfFile(resultOf("postgres", table, {}), reading).cohort->source.reading.queryWhere.empty());
     }
 
     void aCalibratorFittedOnTheSameTableIsCaught() {
@@ -228,6 +283,14 @@ private Q_SLOTS:
                         "rests on a query's result");
     }
 
+    void theContractRecordsTheFilters() {
+        const std::string result =
+            writeScratch("score,count,events,query_where_1,score_digits,good_rows,bad_rows,repeated_ids\n"
+                         "0.05,1000,50,split=test,4,2000,0,0\n0.5,1000,500,split=test,4,2000,0,0\n");
+        const Contract contract = contractOn(evidenceOfFile(result), withBins(signableTerms(), "0,0.1,1"));
+        QCOMPARE(parseJson(contract.payload())["predicate"]["cohort"]["query_where"], Json::array({"split=test"}));
+    }
+
     void aFolderOfTextPartsIsOneTable() {
         const std::string folder = scratchPath("");
         overwrite(folder + "_SUCCESS", "");
@@ -257,15 +320,20 @@ private Q_SLOTS:
     }
 
 private:
-    /// Loads the file as a table with an awkward name, and gives the path of the query's result.
-    [[nodiscard]] std::string resultOf(const std::string& engine, const std::string& file, const Words& options) const {
+    /// Loads the file as a table with an awkward name, and gives the path of the query's result. The session is far
+    /// from UTC.
+    [[nodiscard]] std::string resultOf(const std::string& engine, const std::string& file, const Words& options,
+                                       const std::string& dayType = "DATE") const {
         const Run query =
             cli(Words{"sql", "--dialect", engine, "--table", engine == "spark" ? "cases" : "\"my.\"\"cases\"\"\""} +
                 options);
         const std::string sql = query.out.toStdString();
         const std::string create =
+            "SET TIME ZONE 'Pacific/Auckland';\n"
             "CREATE TEMPORARY TABLE \"my.\"\"cases\"\"\" (id TEXT, score DOUBLE PRECISION, single REAL, percent TEXT,"
-            " logit DOUBLE PRECISION, label INTEGER, word TEXT, sign REAL, day DATE, w REAL, flag BOOLEAN, \"it's "
+            " logit DOUBLE PRECISION, label INTEGER, word TEXT, sign REAL, day " +
+            dayType +
+            ", w REAL, flag BOOLEAN, \"it's "
             "\"\"a`;\\\" TEXT);"
             "\n";
         const std::string copy = "COPY \"my.\"\"cases\"\"\" FROM '" + file + "' (FORMAT csv, HEADER true)";
@@ -276,7 +344,7 @@ private:
         } else if (engine == "duckdb") {
             run = runProgram("duckdb", {"-csv"}, create + copy + ";\n" + sql);
         } else {
-            run = runProgram("python", {sourcePath("tests/engines/spark_query.py"), file, folder}, sql);
+            run = runProgram("python", {sourcePath("tests/engines/spark_query.py"), file, folder, dayType}, sql);
         }
         if (run.status != 0 || query.status != 0) {
             throw std::runtime_error((query.err + run.err).toStdString());
