@@ -11,6 +11,8 @@ namespace calibrant {
 TextDecoder::TextDecoder(const std::string& encoding) : decoder_(encoding.c_str()) {
     require(decoder_.isValid(),
             "The encoding " + inQuotes(encoding) + " is unknown. Usual ones are UTF-8, windows-1252 and UTF-16LE.");
+    // Some, such as windows-874, have no standard name in ICU.
+    name_ = decoder_.name() != nullptr ? decoder_.name() : encoding;
     isUnicode_ = name().starts_with("UTF-");
     isWindowsPage_ = name().starts_with("windows-125");
 }
@@ -48,7 +50,7 @@ std::string TextDecoder::decode(std::string_view bytes) {
 
 void TextDecoder::finish() {
     // The decoder does not tell whether it holds part of a character, but such a part would spoil the next one.
-    const QByteArray lineEnd = QStringEncoder(decoder_.name())(u"\n");
+    const QByteArray lineEnd = QStringEncoder(name_.c_str())(u"\n");
     if (!carried_.isEmpty() || !decode({lineEnd.data(), static_cast<std::size_t>(lineEnd.size())}).ends_with('\n')) {
         fail();
     }

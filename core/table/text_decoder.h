@@ -11,7 +11,7 @@ class TextDecoder {
 public:
     explicit TextDecoder(const std::string& encoding);
 
-    [[nodiscard]] std::string name() const { return decoder_.name(); }
+    [[nodiscard]] const std::string& name() const { return name_; }
 
     /// A block may end within a character.
     std::string decode(std::string_view bytes);
@@ -23,6 +23,7 @@ private:
     [[noreturn]] void fail() const;
 
     QStringDecoder decoder_;
+    std::string name_;
     bool isUnicode_ = false;
     bool isWindowsPage_ = false;
     /// The first of a surrogate pair, while the second is still to come.

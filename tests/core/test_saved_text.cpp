@@ -142,6 +142,7 @@ private Q_SLOTS:
                             "Line 2 holds bytes that are not");
         }
         QCOMPARE(cellsOf({writeScratch("a,b\n1,\x93\xfa\x96\x7b"), "Shift_JIS"}).rows.at(0), "1|日本");
+        QCOMPARE(cellsOf({writeScratch("a,b\n1,\xa1"), "windows-874"}).rows.at(0), "1|ก");
         QCOMPARE(cellsOf({writeScratch("a,b\n1,\x1a\xe9"), "windows-1252"}).rows.at(0), "1|\x1aé");
     }
 
