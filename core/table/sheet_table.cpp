@@ -18,7 +18,8 @@ namespace {
 constexpr char kTextMark = 't';
 constexpr char kNumberMark = 'n';
 
-constexpr std::string_view kUncalculated = "a formula saved without its value";
+/// For a preview. Like a spreadsheet's own errors, it is a missing value.
+constexpr std::string_view kUncalculated = "#NOT CALCULATED!";
 
 class SheetTable final : public Table {
 public:
@@ -148,11 +149,11 @@ private:
             } else if (!isUncalculated(*cell)) {
                 (batch.text += cell->isNumber ? kNumberMark : kTextMark) += cell->text;
             } else if (isPreview_) {
-                (batch.text += kTextMark).append("(").append(kUncalculated) += ')';
+                (batch.text += kTextMark) += kUncalculated;
             } else {
-                batch.faults.push_back(
-                    {line_, "The column " + inQuotes(columns()[column]) + " holds " + std::string(kUncalculated) +
-                                ". Open the workbook in a spreadsheet, recalculate it and save it again"});
+                batch.faults.push_back({line_, "The column " + inQuotes(columns()[column]) +
+                                                   " holds a formula saved without its value. Open the workbook in a "
+                                                   "spreadsheet, recalculate it and save it again"});
                 batch.text.resize(start);
                 return;
             }
@@ -169,6 +170,11 @@ private:
                 appendRow(batch, columnOfSlot);
             }
         }
+        // Then it is the workbook that was never calculated, and no row is to blame.
+        if (batch.faults.size() > batch.rows() && !hasFetched_) {
+            throw InputError("Line " + std::to_string(batch.faults[0].line) + ": " + batch.faults[0].text + '.');
+        }
+        hasFetched_ = true;
         return rows > 0;
     }
     void split(Batch& batch) const override {
@@ -186,6 +192,7 @@ private:
     SheetReader reader_;
     Progress& progress_;
     bool isPreview_;
+    bool hasFetched_ = false;
     std::uint64_t line_ = 0;
     /// For each column, the last cell that was filled, and its line.
     std::vector<std::optional<std::pair<std::uint64_t, SheetCell>>> lastFilled_;
