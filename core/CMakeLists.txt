@@ -28,5 +28,5 @@ file(GLOB core_sources CONFIGURE_DEPENDS table/*.cpp evidence/*.cpp study/*.cpp)
 add_library(calibrant_core STATIC ${core_sources})
 set_source_files_properties(table/field_starts.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(calibrant_core PUBLIC Calibrant::serving PRIVATE Qt6::Core TBB::tbb ZLIB::ZLIB PkgConfig::Highway
-    PkgConfig::Readers simdjson::simdjson)
+    PkgConfig::Readers simdjson::simdjson OpenSSL::Crypto)
 target_compile_definitions(calibrant_core PRIVATE QT_NO_KEYWORDS)

@@ -2,6 +2,7 @@
 #include "cli/text_table.h"
 #include "study/contract_files.h"
 #include "study/files.h"
+#include "study/versions.h"
 
 #include <unistd.h>
 
@@ -39,11 +40,17 @@ int runApprove(const Arguments& arguments) {
         throw Refusal(std::string("This is not a sound contract, so it cannot be approved. ") + error.what());
     }
     requireApprovable(file->contract, now());
+    // The key says who is reading, and so which version they last saw.
+    const PrivateKey key = loadPrivateKey(arguments);
+    Progress progress;
+    std::vector<SummaryLine> lines =
+        changesFor(key.publicKey(), file->contract,
+                   file->contract.version > 1 ? findContracts({path}, progress) : std::vector<ContractFile>());
+    std::ranges::copy(summarize(file->contract), std::back_inserter(lines));
     std::cout << "Contract " << file->id << '\n';
-    printSummary(std::cout, summarize(file->contract));
+    printSummary(std::cout, lines);
     std::cout.flush();
     requireConsent(arguments, file->id);
-    const PrivateKey key = loadPrivateKey(arguments);
     approveContract(path, file->id, key);
     std::cout << "Signed with " << key.publicKey().fingerprint() << '\n';
     return kDone;

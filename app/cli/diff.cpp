@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "cli/command.h"
+#include "cli/earlier_contracts.h"
 #include "cli/text_table.h"
 #include "study/contract_files.h"
 #include "study/effect.h"
@@ -41,8 +42,8 @@ void printText(const std::vector<Change>& changes, const std::optional<Effect>& 
 }
 
 int runDiff(const Arguments& arguments) {
-    const Contract before = UntrustedContract::load(arguments.text("old")).contract;
-    const Contract after = UntrustedContract::load(arguments.text("new")).contract;
+    const Contract before = loadEarlierContract(arguments.text("old"), arguments).file.claims.contract;
+    const Contract after = loadEarlierContract(arguments.text("new"), arguments).file.claims.contract;
     std::optional<Effect> effect;
     if (arguments.has("--evidence")) {
         Progress progress;
@@ -56,11 +57,12 @@ int runDiff(const Arguments& arguments) {
 
 Command diffCommand() {
     return {"diff",
-            "Show what changed between two contracts; it does not check their signatures",
+            "Show what changed between two signed contracts",
             "  calibrant-cli diff review-v1.contract.json review-v2.contract.json --evidence cohort.csv",
             {{"old", "FILE", "The earlier contract", Occurs::Required},
              {"new", "FILE", "The later contract", Occurs::Required},
              {"--evidence", "COHORT", "Also count the cases that change action, and what that costs"},
+             earlierTrustOption(),
              {"--json", "", "Print JSON"}},
             runDiff};
 }

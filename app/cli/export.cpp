@@ -1,8 +1,10 @@
 #include "study/export.h"
 
+#include "cli/earlier_contracts.h"
 #include "cli/passphrase.h"
 #include "cli/study_options.h"
 #include "cli/text_table.h"
+#include "study/cohort_change.h"
 #include "study/files.h"
 
 #include <iostream>
@@ -16,11 +18,23 @@ int runExport(const Arguments& arguments) {
     requireAbsent(output);
     const Study study = loadStudy(path);
     ExportOptions options{arguments.whole("--valid-days"), {}};
-    if (arguments.has("--supersedes")) {
-        options.previous = UntrustedContract::load(arguments.text("--supersedes"));
+    const std::string previous = arguments.text("--supersedes");
+    if (!previous.empty()) {
+        options.previous = loadSignedContract(previous, {}).file.claims;
     }
-    const Draft draft = draftContract(loadEvidence(study, {.hashed = true}), study.terms, options, now());
-    const std::string id = writeContract(draft.contract, loadPrivateKey(arguments), output);
+    const Evidence evidence = loadEvidence(study, {.hashed = true});
+    if (const auto change = changeSinceSaved(study, evidence)) {
+        throw Refusal(*change + " What it attests was said of the earlier rows. Check the report, and each statement "
+                                "under attest; then remove saved_on from the study, or confirm them in the window.");
+    }
+    Draft draft = draftContract(evidence, study.terms, options, now());
+    const PrivateKey key = loadPrivateKey(arguments);
+    if (!previous.empty()) {
+        std::ignore = loadEarlierContract(previous, arguments, key.publicKey());
+    }
+    Progress progress;
+    draft.contract = withFiltersSealed(draft.contract, evidence, progress);
+    const std::string id = writeContract(draft.contract, key, output);
 
     std::cout << "Signed " << printable(output) << ", " << id << '\n';
     printSummary(std::cout, summarize(draft.contract));
@@ -42,6 +56,7 @@ Command exportCommand() {
              {"--key", "KEY", "The private key to sign with", Occurs::Required},
              {"--output", "CONTRACT", "The contract to write; never overwritten", Occurs::Required},
              {"--supersedes", "CONTRACT", "The previous version"},
+             earlierTrustOption(),
              {"--valid-days", "N", "How long it lasts (default 90, at most 365)"},
              passphraseOption()},
             runExport};

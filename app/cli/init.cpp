@@ -1,6 +1,7 @@
 #include "cli/study_options.h"
 #include "policy/signing_rules.h"
 #include "study/analysis.h"
+#include "study/cohort_change.h"
 #include "study/files.h"
 #include "study/recalibration.h"
 #include "table/rereadable.h"
@@ -17,14 +18,20 @@ int runInit(const Arguments& arguments) {
     if (isStream(study.cohort.path)) {
         throw InputError("A study names its cohort's file, so the cohort cannot come from a pipe. Save it first.");
     }
-    const Evidence evidence = loadEvidence(study);
+    const Evidence evidence = loadEvidence(study, {.hashed = true});
+    // Options may have chosen other rows than those that an earlier study's attestations were made for.
+    if (changeSinceSaved(study, evidence) ||
+        (!study.terms.attest.empty() && study.cohort != loadStudy(arguments.text("cohort")).cohort)) {
+        study.terms.attest.clear();
+    }
+    study.savedOn = fingerprintOf(evidence);
     study.cohort = evidence.cohort->source;
     if (evidence.calibrator && !study.terms.scope.names.contains("calibrator")) {
         study.terms.scope.names = termsForCalibrator(study.terms, evidence.calibrator).scope.names;
     }
     study.terms = prefilled(study.terms, evidence);
     const Analysis analysis = price(evidence, study.terms, now());
-    createFile(output, studyText(study, output));
+    createFile(output, studyText(study, output), Content::Study);
 
     std::cout << "Wrote " << printable(output) << ".\n";
     for (const Failure& failure : analysis.qualification.failures) {

@@ -1,6 +1,7 @@
 #include "cli/report_text.h"
 #include "cli/study_options.h"
 #include "study/analysis_json.h"
+#include "study/cohort_change.h"
 
 #include <nlohmann/json.hpp>
 
@@ -14,13 +15,21 @@ namespace {
 class Reporter {
 public:
     explicit Reporter(const Arguments& arguments)
-        : arguments_(arguments), study_(studyFrom(arguments.text("file"), arguments)), evidence_(loadEvidence(study_)),
-          analysis_(price(evidence_, study_.terms, time_)) {}
+        : arguments_(arguments), study_(studyFrom(arguments.text("file"), arguments)),
+          held_(std::make_shared<Evidence>(loadEvidence(study_, {.hashed = study_.savedOn.has_value()}))),
+          evidence_(*held_), analysis_(price(evidence_, study_.terms, time_)) {}
 
     int run() {
+        const auto change = changeSinceSaved(study_, evidence_);
+        if (change) {
+            std::cerr << *change << " The figures are of the file as it is now.\n";
+        }
         add(
             "", [&] { return analysisJson(evidence_, analysis_, time_); },
             [&] { printReport(text_, evidence_, analysis_, time_); });
+        if (study_.savedOn && arguments_.has("--json")) {
+            json_["source"]["changed_since_saved"] = change.has_value();
+        }
         if (!study_.scenarios.empty()) {
             add(
                 "scenarios", [&] { return scenariosJson(evidence_, study_, time_); },
@@ -82,17 +91,19 @@ private:
         if (arguments_.has("--compare-score")) {
             other.cohort.reading.score = arguments_.text("--compare-score");
         }
-        const Evidence evidence = loadEvidence(other);
-        const Comparison comparison = compare(evidence_, analysis_, evidence, time_, progress_);
-        add(
-            "comparison", [&] { return comparisonJson(evidence, comparison); },
-            [&] { printComparison(text_, comparison); });
+        if (study_.terms.groups) {
+            other.cohort.reading.by = study_.cohort.reading.by;
+        }
+        const ModelComparison comparison =
+            compare(held_, analysis_.terms, std::make_shared<Evidence>(loadEvidence(other)), time_, progress_);
+        add("comparison", [&] { return comparisonJson(comparison); }, [&] { printComparison(text_, comparison); });
     }
 
     const Arguments& arguments_;
     Instant time_ = now();
     Study study_;
-    Evidence evidence_;
+    EvidencePtr held_;
+    const Evidence& evidence_;
     Analysis analysis_;
     Progress progress_;
     Json json_;

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "cli/text_table.h"
+#include "policy/cutoffs.h"
 #include "policy/report_json.h"
 #include "study/advice.h"
 #include "study/cost_questions.h"
@@ -26,7 +27,7 @@ void printVerdict(std::ostream& out, const Qualification& qualification) {
     std::vector<std::string> unchecked;
     std::ranges::transform(qualification.unchecked, std::back_inserter(unchecked), kGateNames);
     if (!unchecked.empty()) {
-        out << "  Unchecked, for want of input: " << join(unchecked) << ".\n";
+        out << "  Unchecked, for want of input or of rows to judge: " << join(unchecked) << ".\n";
     }
 }
 
@@ -67,9 +68,14 @@ void printPolicy(std::ostream& out, const Analysis& analysis, const CostTable& c
     const Report& report = analysis.report;
     const Bill bill = report.bill(costs);
     out << "\nPolicy, from " << describeSource(analysis.terms.rule.source) << ": "
-        << (analysis.terms.groups ? "by group." : printable(describeRule(analysis.terms))) << '\n';
+        << (analysis.terms.groups ? "by group." : printable(describeRule(analysis.terms, report))) << '\n';
     for (const auto& [name, terms] : analysis.terms.groups ? partsOf(analysis.terms) : decltype(partsOf({}))()) {
-        out << "  " << printable(name + ": " + describeRule(terms)) << '\n';
+        out << "  "
+            << printable(name + ": " + describeRule(terms, report.members.at(memberIndex(analysis.terms, name))))
+            << '\n';
+    }
+    if (analysis.terms.capacity) {
+        out << "  " << printable(describeLimit(analysis.terms, report)) << '\n';
     }
     Rows rows{{"Action", "Rows", "Events", "Non-events", costs.unit.empty() ? "Cost" : "Cost (" + costs.unit + ")"}};
     const auto add = [&](const std::string& name, const Sums& sums, double cost) {
@@ -87,13 +93,14 @@ void printPolicy(std::ostream& out, const Analysis& analysis, const CostTable& c
     const auto at = [&](const std::vector<double>& thresholds) {
         return analysis.terms.groups ? "at each group's own" : "at threshold " + describeThresholds(thresholds);
     };
+    const std::string room = report.allocation ? ", within the limit" : "";
     printTable(out, "lrl",
-               {{"Cost model", amount(bill.costModelTotal), at(costs.thresholds())},
-                {"Cohort minimum", amount(report.minimumCost(costs)), at(report.minimum.thresholds)},
+               {{"Cost model", amount(bill.costModelTotal), at(costModelCutoffs(analysis.terms, report)) + room},
+                {"Cohort minimum", amount(report.minimumCost(costs)), at(report.minimum.thresholds) + room},
                 {"Avoidable cost", amount(report.avoidableCost(costs))}});
     if (const auto& allocation = report.allocation) {
-        out << "  The capacity turns away " << counted(allocation->turnedAway, "case") << ", with a cut-off of "
-            << probability(allocation->cutoff) << ". One more slot is worth " << amount(allocation->slotValue) << ".\n";
+        out << "  With no limit, the policy would cost " << amount(bill.unlimitedTotal) << ". One more slot is worth "
+            << amount(allocation->slotValue) << ".\n";
     }
     if (const auto& worst = report.worstCase) {
         out << "  Within the costs' ranges, the avoidable cost is at worst " << amount(worst->avoidableCost) << ".\n";
@@ -146,33 +153,39 @@ void printScenarios(std::ostream& out, const Evidence& evidence, const Study& st
     Rows rows{{"Scenario", "Threshold", "Total cost", "Qualifies"}};
     for (const Scenario& scenario : study.scenarios) {
         const Analysis analysis = price(evidence, withScenario(study.terms, scenario), now);
-        rows.push_back({scenario.name, describeThresholds(analysis.terms.rule.thresholds), amount(analysis.totalCost()),
+        rows.push_back({scenario.name, describeThresholds(analysis.report.cutoffs), amount(analysis.totalCost()),
                         analysis.qualification.qualified() ? "yes" : "no"});
     }
     out << "\nScenarios\n";
     printTable(out, "llrl", rows);
 }
 
-void printComparison(std::ostream& out, const Comparison& comparison) {
+void printComparison(std::ostream& out, const ModelComparison& comparison) {
     Rows rows{{"Figure", "This", "Other", "Difference", "95% interval"}};
     for (const Difference& each : comparison.differences) {
         rows.push_back({std::string(each.label), format::metric(each.current), format::metric(each.other),
                         format::metric(each.other - each.current), format::interval(each.interval, format::metric)});
     }
-    out << "\nComparison, " << (comparison.isPaired ? "row by row" : "as separate samples") << '\n';
+    const Cohort& other = *comparison.other.evidence->cohort;
+    out << "\nComparison, "
+        << (comparison.isPaired ? "row by row on the " + counted(other.rows, "row") + " that both have"
+                                : "as separate samples of " + amount(comparison.own.analysis.report.all.rows) +
+                                      " and " + counted(other.rows, "row"))
+        << "\n  The other: " << describeReading(fileNameOf(other.source.path), statedReadingOf(other)) << '\n';
     printTable(out, "lrrrr", rows);
 }
 
 void printCandidates(std::ostream& out, const std::vector<Candidate>& candidates, const Terms& terms, Instant now) {
     Rows rows{{"Calibrator", "Brier", "Log loss", "Largest gap", "Cost", ""}};
+    const std::vector<Analysis> analyses = priceCandidates(candidates, terms, now);
     for (const Candidate& candidate : candidates) {
-        const Analysis analysis = priceCandidate(candidate, terms, now);
+        const Analysis& analysis = analyses[rows.size() - 1];
         const Metrics& metrics = analysis.report.metrics;
         rows.push_back({candidate.method ? kMethodNames(*candidate.method) : "none",
                         format::metric(metrics.brier.value), format::metric(metrics.logLoss.value),
                         format::metric(metrics.maxGap.value), amount(analysis.totalCost()), candidate.fault});
     }
-    out << "\nCalibrators, on the rows that none was fitted on\n";
+    out << "\nCalibrators, all in the same bins, on the rows that none was fitted on\n";
     printTable(out, "lrrrrl", rows);
 }
 
@@ -182,9 +195,8 @@ void printReport(std::ostream& out, const Evidence& evidence, const Analysis& an
         << counted(report.all.events, "event") << " (" << format::percent(report.all.eventRate())
         << (evidence.whole.tally.isWeighted() ? " by weight)" : ")")
         << (evidence.skipped() > 0 ? ", " + amount(evidence.skipped()) + " skipped" : "") << '\n';
-    if (const std::int64_t digits = evidence.cohort->source.reading.scoreDigits; digits > 0) {
-        out << "A query rounded the scores down to " << digits << " significant digits.\n";
-    }
+    out << "Read from " << describeReading(fileNameOf(evidence.cohort->source.path), statedReadingOf(*evidence.cohort))
+        << '\n';
     if (evidence.calibrator) {
         out << "Calibrator: " << printable(describeCalibrator(*evidence.calibrator))
             << " Every figure is of the other rows.\n";

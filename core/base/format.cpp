@@ -71,6 +71,15 @@ double significant(double value, int digits) {
     return value;
 }
 
+double roundestBetween(double low, double high) {
+    for (int digits = 1; digits < 17; ++digits) {
+        if (const double round = significant((low + high) / 2, digits); round > low && round <= high) {
+            return round;
+        }
+    }
+    return high;
+}
+
 double hundredthOf(double value) {
     const std::string text = digitsOf(value, std::chars_format::scientific);
     const std::size_t mark = text.find('e');

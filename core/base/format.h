@@ -35,6 +35,9 @@ std::string interval(const Interval& range, std::string (*spell)(double));
 /// By moving the point in its shortest digits, so that 0.7 gives exactly 0.007.
 double hundredthOf(double value);
 
+/// The number with the fewest digits that is above `low` and at most `high`.
+double roundestBetween(double low, double high);
+
 /// `value` rounded to so many significant digits.
 double significant(double value, int digits);
 

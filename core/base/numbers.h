@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 namespace calibrant {
@@ -32,6 +34,16 @@ inline double logit(double probability) {
 
 inline double expit(double logOdds) {
     return 1 / (1 + std::exp(-logOdds));
+}
+
+/// A number whose order as an unsigned integer is that of the double, and back.
+inline std::uint64_t rankOf(double value) {
+    const auto bits = std::bit_cast<std::uint64_t>(value);
+    return value < 0 ? ~bits : bits | std::uint64_t{1} << 63U;
+}
+
+inline double valueOf(std::uint64_t rank) {
+    return std::bit_cast<double>((rank >> 63U) != 0 ? rank << 1U >> 1U : ~rank);
 }
 
 struct Interval {

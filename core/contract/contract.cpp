@@ -19,6 +19,28 @@ Json reportJsonOf(const Contract& contract) {
                                 contract.skipped);
 }
 
+/// The keys of the figures that a report of this revision worked out otherwise than today's does. They follow from
+/// sums that are compared, or decide nothing.
+std::set<std::string> outdatedFiguresOf(const Contract& contract) {
+    std::set<std::string> keys;
+    if (contract.report.revision == 1 && !contract.reading.weight.empty()) {
+        keys.insert({"interval", "status", "spiegelhalter_z", "spiegelhalter_p"});
+    }
+    if (contract.report.revision == 1 && contract.terms.capacity) {
+        keys.insert({"min_cost", "min_threshold", "min_thresholds", "min_ranges", "avoidable_cost", "worst_case"});
+    }
+    return keys;
+}
+
+void eraseEverywhere(Json& json, const std::set<std::string>& keys) {
+    if (json.is_object()) {
+        std::ranges::for_each(keys, [&](const std::string& key) { json.erase(key); });
+    }
+    if (json.is_structured()) {
+        std::for_each(json.begin(), json.end(), [&](Json& part) { eraseEverywhere(part, keys); });
+    }
+}
+
 /// Compares the keys that both have, so that a figure added in a later release leaves older contracts valid.
 void requireAgreement(const Json& stored, const Json& derived, const std::string& path, double tolerance) {
     if (stored.is_object() && derived.is_object()) {
@@ -51,7 +73,7 @@ void checkTerms(const Terms& terms) {
         require(member.actions && member.heldBins && member.thresholds, "A group's terms are not written out.");
         checkTerms(own);
     }
-    if (terms.costs && (terms.rule.source == Source::CostModel || terms.rule.source == Source::Capacity)) {
+    if (terms.costs && terms.rule.followsCosts()) {
         require(std::ranges::equal(terms.rule.thresholds, terms.costs->thresholds(), nearlyEqual),
                 "The thresholds are not those of the cost table.");
     }
@@ -71,8 +93,7 @@ void checkFigures(const Report& report, const Terms& terms) {
     }
     require((terms.groups || addsUp(openBins)) && addsUp(report.tenths) && addsUp(report.ranges),
             "The report's counts do not add up.");
-    require(report.allocation.has_value() == terms.capacity.has_value() && !std::isnan(report.metrics.brier.value),
-            "The report does not fit the terms.");
+    require(!std::isnan(report.metrics.brier.value), "The report does not fit the terms.");
     require(terms.rule.source != Source::Empirical || (terms.rule.thresholds == report.minimum.thresholds &&
                                                        terms.rule.tie == Tie::Upper && terms.numeric.tieTolerance == 0),
             "The thresholds are not those of the cohort minimum.");
@@ -147,8 +168,9 @@ std::string Contract::payload() const {
 void Contract::requireSameFigures(const Contract& rebuilt) const {
     Json figures = reportJsonOf(rebuilt);
     // The id hangs on last digits, and how many bad rows a file has is not evidence.
-    figures.erase("report_id");
-    figures.erase("skipped");
+    std::set<std::string> ignored = outdatedFiguresOf(*this);
+    ignored.insert({"report_id", "skipped", "revision"});
+    eraseEverywhere(figures, ignored);
     requireAgreement(reportJsonOf(*this), figures, "report", 1e-9);
 }
 

@@ -47,7 +47,7 @@ Ruling Judge::rule(double score, std::string_view group) const {
     }
     Ruling ruling{action, page->decider.isTie(probability) ? std::optional(Reason::Tie) : std::nullopt, probability,
                   page, page->claimOf(*action, probability)};
-    if (ruling.claim == 0) {
+    if (ruling.claim == 0 && page->rationer.value().followsCosts()) {
         ruling.claim.reset();
         ruling.turnAway();
     }

@@ -14,7 +14,7 @@ namespace calibrant {
 namespace {
 
 constexpr std::size_t kKeyBytes = 32;
-constexpr std::size_t kSignatureBytes = 64;
+
 constexpr int kPbkdf2Rounds = 600'000;
 
 void requireKeyWork(bool succeeded) {

@@ -8,6 +8,8 @@ struct evp_pkey_st;
 
 namespace calibrant {
 
+inline constexpr std::size_t kSignatureBytes = 64;
+
 /// A passphrase or a private key's text. Its memory is wiped when it goes.
 class Secret {
 public:

@@ -1,6 +1,9 @@
 #include "contract/summary.h"
 
 #include "base/format.h"
+#include "policy/cutoffs.h"
+#include "policy/decision.h"
+#include "policy/private_filters.h"
 
 #include <span>
 
@@ -21,8 +24,10 @@ std::string listed(const FieldTexts& texts, std::span<const TermField> fields) {
 }
 
 std::string describeScope(const Scope& scope) {
-    return listed(scope.names, kScopeFields) + " · Outcome known after " +
-           counted(static_cast<double>(scope.horizonDays.value_or(0)), "day");
+    const std::string names = listed(scope.names, kScopeFields);
+    return names + (names.empty() ? "" : " · ") +
+           (scope.horizonDays ? "Outcome known after " + counted(static_cast<double>(*scope.horizonDays), "day")
+                              : "Days until the outcome is known: not stated");
 }
 
 std::string describeCosts(const CostTable& costs) {
@@ -37,7 +42,8 @@ std::string describeCosts(const CostTable& costs) {
     if (costs.hold) {
         add("holding", *costs.hold);
     }
-    return "Table " + costs.version + (costs.unit.empty() ? "" : ", in " + costs.unit) + ": " + join(parts, "; ") + ".";
+    return (costs.version.empty() ? "A table with no version yet" : "Table " + costs.version) +
+           (costs.unit.empty() ? "" : ", in " + costs.unit) + ": " + join(parts, "; ") + ".";
 }
 
 std::string describeThreshold(const Contract& contract, const CostTable& costs) {
@@ -45,10 +51,13 @@ std::string describeThreshold(const Contract& contract, const CostTable& costs) 
     const Rule& rule = contract.terms.rule;
     std::string text = "From " + describeSource(rule.source) + (rule.reason.empty() ? "" : " (" + rule.reason + ")") +
                        ". On this cohort it costs " + amount(report.totalCost(costs));
-    if (rule.source != Source::CostModel) {
+    if (!rule.followsCosts()) {
         text += "; the cost model's threshold costs " + amount(report.costModelCost(costs));
     }
-    return text + "; the least possible is " + amount(report.minimumCost(costs)) + ".";
+    // A report of revision 1 took its minimum without the limit.
+    const char* room = report.revision == 1 ? " with no limit" : " within the limit";
+    return text + "; the cheapest in hindsight" + (contract.terms.capacity ? room : "") + " costs " +
+           amount(report.minimumCost(costs)) + ".";
 }
 
 std::string describeRanges(const CostTable& costs, const WorstCase& worst) {
@@ -87,8 +96,7 @@ std::string describeHolds(const Report& report) {
 
 std::string describeEvidence(const Contract& contract) {
     const Report& report = contract.report;
-    std::string text =
-        contract.cohortName + ": " + counted(report.all.rows, "row") + " with " + counted(report.all.events, "event");
+    std::string text = counted(report.all.rows, "row") + " with " + counted(report.all.events, "event");
     if (const auto& window = contract.terms.scope.window) {
         text += ", from " + toText(window->from) + " to " + toText(window->to);
     }
@@ -96,13 +104,24 @@ std::string describeEvidence(const Contract& contract) {
     if (contract.skipped > 0) {
         text += " Skipped: " + counted(contract.skipped, "bad row") + ".";
     }
-    if (const std::int64_t digits = contract.reading.scoreDigits; digits > 0) {
-        text += " A query rounded the scores down to " + std::to_string(digits) + " significant digits.";
-    }
-    if (!contract.reading.where.empty()) {
-        text += " Only rows where " + join(contract.reading.where, " and ") + ".";
-    }
     return text;
+}
+
+std::string describeScore(const Reading& reading) {
+    constexpr Names<Scale, 4> scales{{"probabilities", "percentages", "log-odds", "raw scores"}};
+    const char* reversed = reading.scale == Scale::Raw ? " that fall as the risk rises" : " of no event";
+    return "Scores from " + inQuotes(reading.score) + ", as " + scales(reading.scale) +
+           (reading.reverse ? reversed : "") + ".";
+}
+
+std::string describeOutcome(const Reading& reading) {
+    if (!reading.count.empty()) {
+        return "Each row counts the cases in " + inQuotes(reading.count) + " and their events in " +
+               inQuotes(reading.events) + ".";
+    }
+    return "Outcomes from " + inQuotes(reading.label) + ", where " +
+           (reading.positive.empty() ? "1, true or yes" : inQuotes(reading.positive)) + " is the event" +
+           (reading.negative.empty() ? "." : " and " + inQuotes(reading.negative) + " is not.");
 }
 
 std::string describeLoosenedGates(const Gates& gates) {
@@ -134,21 +153,90 @@ std::string describeCalibrator(const Calibrator& calibrator) {
 }
 
 std::string describeSource(Source source) {
-    constexpr Names<Source, 6> phrases{
-        {"the cost model", "the cohort minimum", "a regulation", "an experiment", "a choice by hand", "the capacity"}};
+    constexpr Names<Source, 6> phrases{{"the cost model", "the cohort minimum", "a regulation", "an experiment",
+                                        "a choice by hand", "the cost model within the limit"}};
     return phrases(source);
 }
 
-std::string describeRule(const Terms& resolved) {
-    if (!resolved.costs) {
+std::string describeReading(const std::string& fileName, const Reading& reading) {
+    const Reading shown = withoutPrivateValues(reading);
+    std::vector<std::string> parts{printable(fileName) +
+                                       (shown.sheet.empty() ? "" : ", sheet " + inQuotes(shown.sheet)) + ".",
+                                   describeScore(shown), describeOutcome(shown)};
+    if (!shown.id.empty() && shown.id[0] != kNoId) {
+        parts.push_back("Ids from " + quotedList(shown.id) + ".");
+    }
+    for (const auto& [role, column] : {std::pair("Entities", shown.entity),
+                                       {"Dates", shown.time},
+                                       {"Weights", shown.weight},
+                                       {"Groups", shown.by}}) {
+        if (!column.empty()) {
+            parts.push_back(role + (" from " + inQuotes(column)) + ".");
+        }
+    }
+    if (shown.scoreDigits > 0) {
+        parts.push_back("A query rounded the scores down to " + std::to_string(shown.scoreDigits) +
+                        " significant digits.");
+    }
+    std::vector<std::string> filters = shown.queryWhere;
+    filters.insert(filters.end(), shown.where.begin(), shown.where.end());
+    parts.push_back(filters.empty() ? (shown.scoreDigits > 0 ? "Its result records no filter." : "No filter.")
+                                    : "Only rows where " + printable(join(filters, " and ")) + ".");
+    if (shown.onePerEntity) {
+        parts.emplace_back("One row of each entity.");
+    }
+    return join(parts, " ");
+}
+
+std::string describeFallback(const Terms& resolved) {
+    if (resolved.groups) {
+        return "the next cheapest action for its group";
+    }
+    const Rationer rationer(resolved);
+    const Interval range = limitedRangeOf(resolved);
+    CostTable ends;
+    ends.actions = {resolved.costs.value().actions[rationer.nextBest(range.low)],
+                    resolved.costs.value().actions[rationer.nextBest(range.high)]};
+    const auto& [lower, upper] = std::tie(ends.actions[0].name, ends.actions[1].name);
+    return lower == upper
+               ? lower
+               : lower + " under " + format::probability(ends.thresholds()[0]) + ", and " + upper + " from there";
+}
+
+std::string describeLimit(const Terms& resolved, const Report& report) {
+    const Capacity& capacity = resolved.capacity.value();
+    const Allocation& allocation = report.allocation.value();
+    std::string text = "At most " + amount(capacity.limit) + " of a batch of about " + amount(capacity.batchSize) +
+                       " get " + capacity.action + ": those for whom it saves most. A case that wins no slot gets " +
+                       describeFallback(resolved) + ". ";
+    if (!allocation.binds()) {
+        return text + "On this cohort there is room for all; in a busier batch the cut-offs close in.";
+    }
+    text += "On this cohort the limit turns away " + counted(allocation.turnedAway, "case") +
+            ", and the cut-offs stated are those that it leads to";
+    if (allocation.marginalShare > 0) {
+        text += ", with a slot for " + format::percent(allocation.marginalShare) + " of the cases just at the edge";
+    }
+    text += ". In service they move with each batch";
+    if (resolved.groups) {
+        return text + ".";
+    }
+    return text + "; with room for all, " + capacity.action + " would cover " +
+           format::interval(limitedRangeOf(resolved), format::probability) + ".";
+}
+
+std::string describeRule(const Terms& terms, const Report& report) {
+    if (!terms.costs) {
         return "No costs are declared.";
     }
+    const Terms resolved = pricedTerms(terms, report);
     const std::vector<Action>& actions = resolved.costs->actions;
     const std::string comparison = resolved.rule.tie == Tie::Upper ? "at least " : "above ";
     std::string text;
     for (std::size_t i = actions.size() - 1; i > 0; --i) {
         const double threshold = resolved.rule.thresholds[i - 1];
-        if (threshold <= 1) {
+        const bool hasNoRange = i < resolved.rule.thresholds.size() && resolved.rule.thresholds[i] <= threshold;
+        if (threshold <= 1 && !hasNoRange) {
             text += actions[i].name + " when the probability is " + comparison +
                     format::exact(format::significant(std::max(0.0, threshold), 6)) + ", otherwise ";
         }
@@ -159,18 +247,17 @@ std::string describeRule(const Terms& resolved) {
 std::vector<SummaryLine> summarize(const Contract& contract) {
     const Terms& terms = contract.terms;
     const auto& groups = terms.groups;
-    std::vector<SummaryLine> lines{
-        {"Policy", terms.policy + ", version " + std::to_string(contract.version)},
-        {"Decision", groups ? "By " + groups->column + ", as below. Any other group is held." : describeRule(terms)}};
-    if (const auto& capacity = terms.capacity) {
-        lines.push_back({"Capacity", "At most " + amount(capacity->limit) + " of a batch of about " +
-                                         amount(capacity->batchSize) + " get " + capacity->action +
-                                         ": those for whom it saves most."});
+    std::vector<SummaryLine> lines{{"Policy", terms.policy + ", version " + std::to_string(contract.version)},
+                                   {"Decision", groups ? "By " + groups->column + ", as below. Any other group is held."
+                                                       : describeRule(terms, contract.report)}};
+    if (terms.capacity) {
+        lines.push_back({"Capacity", describeLimit(terms, contract.report)});
     }
     auto member = contract.report.members.begin();
     for (const auto& [name, own] : groups ? partsOf(terms) : decltype(partsOf(terms))()) {
-        lines.push_back({"Group " + name,
-                         describeRule(own) + ' ' + describeCosts(own.costs.value()) + ' ' + describeHolds(*member++)});
+        const Report& figures = *member++;
+        lines.push_back({"Group " + name, describeRule(own, figures) + ' ' + describeCosts(own.costs.value()) + ' ' +
+                                              describeHolds(figures)});
     }
     const Report& report = contract.report;
     lines.push_back({"Held", groups
@@ -191,6 +278,7 @@ std::vector<SummaryLine> summarize(const Contract& contract) {
         lines.push_back({"Calibrator", describeCalibrator(*contract.calibrator)});
     }
     lines.insert(lines.end(), {{"Evidence", describeEvidence(contract)},
+                               {"Read from", describeReading(contract.cohortName, contract.reading)},
                                {"Loosened checks", describeLoosenedGates(terms.gates)},
                                {"Scope", describeScope(terms.scope)},
                                {"Owners", listed(terms.owners, kOwnerFields)},

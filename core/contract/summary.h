@@ -13,8 +13,18 @@ struct SummaryLine {
 /// What a contract commits its signers to, in plain words. The texts are users' own, and are not escaped.
 std::vector<SummaryLine> summarize(const Contract& contract);
 
-/// Which scores get which action, in a sentence.
-std::string describeRule(const Terms& resolved);
+/// Which probabilities get which action, in a sentence: by the report's cut-offs, and so as the policy was priced.
+std::string describeRule(const Terms& resolved, const Report& report);
+
+/// What a case gets that wins no slot, such as "block from 0.290, and otherwise allow". The terms must have a capacity.
+std::string describeFallback(const Terms& resolved);
+
+/// What a capacity does: who gets the slots, what the others get, and what that came to on the cohort. The terms must
+/// have one.
+std::string describeLimit(const Terms& resolved, const Report& report);
+
+/// Which file, columns, labels, scale and filters the figures come from.
+std::string describeReading(const std::string& fileName, const Reading& reading);
 
 /// "the cost model", "the cohort minimum" and so on.
 std::string describeSource(Source source);

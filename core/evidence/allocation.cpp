@@ -7,6 +7,8 @@
 namespace calibrant {
 namespace {
 
+constexpr double kBeyondAnySaving = 1e101;
+
 class Claims {
 public:
     explicit Claims(const Claimant& claimant)
@@ -18,13 +20,18 @@ public:
                   tally_.firstWhere([&](double p) { return decider.actionFor(p) > action; })};
         // Ties lie at the range's two ends, and save nothing.
         claimed_ = range_;
-        while (claimed_.begin < claimed_.end && decider.isTie(tally_.score(claimed_.begin))) {
+        while (rationer_.followsCosts() && claimed_.begin < claimed_.end &&
+               decider.isTie(tally_.score(claimed_.begin))) {
             claimed_.begin = tally_.firstAbove(tally_.score(claimed_.begin));
         }
-        while (claimed_.begin < claimed_.end && decider.isTie(tally_.score(claimed_.end - 1))) {
+        while (rationer_.followsCosts() && claimed_.begin < claimed_.end &&
+               decider.isTie(tally_.score(claimed_.end - 1))) {
             claimed_.end = tally_.firstAtLeast(tally_.score(claimed_.end - 1));
         }
     }
+
+    /// A case wants a slot if it saves more than this.
+    [[nodiscard]] double floor() const { return rationer_.followsCosts() ? 0 : -kBeyondAnySaving; }
 
     [[nodiscard]] Span savingMoreThan(double bar) const {
         const std::size_t begin = std::clamp(
@@ -38,13 +45,14 @@ public:
     [[nodiscard]] Allocation allocation(double bar, double lowerBar, double share) const {
         const std::vector<Sums> sure = withAction(savingMoreThan(bar));
         const std::vector<Sums> marginal = withAction(savingMoreThan(lowerBar));
-        Allocation result{sure, bar, share};
+        Allocation result{sure, bar == floor() ? 0 : bar, share};
         for (std::size_t i = 0; i < sure.size(); ++i) {
             result.actions[i] = sure[i].blendedWith(marginal[i], share);
         }
         const Span granted = savingMoreThan(share > 0 ? lowerBar : bar);
         result.cutoff = granted.begin < granted.end ? tally_.score(granted.begin) : kInfinity;
-        result.turnedAway = partition_.decided(savingMoreThan(0)).rows - result.actions[rationer_.limitedAction()].rows;
+        result.turnedAway =
+            partition_.decided(savingMoreThan(floor())).rows - result.actions[rationer_.limitedAction()].rows;
         return result;
     }
 
@@ -73,25 +81,26 @@ private:
 
 } // namespace
 
-std::vector<Allocation> allocate(const std::vector<Claimant>& claimants, const Capacity& capacity, double weight) {
+std::vector<Allocation> allocate(const std::vector<Claimant>& claimants, double slots) {
     const std::vector<Claims> all(claimants.begin(), claimants.end());
-    const double slots = capacity.limit * weight / capacity.batchSize;
+
     const auto wanted = [&](double bar) {
         double total = 0;
         std::ranges::for_each(all, [&](const Claims& claims) { total += claims.weightOver(bar); });
         return total;
     };
-    // The least bar that leaves enough slots, by halving over the bits of positive doubles, which are in order.
-    std::uint64_t tooLow = 0;
-    std::uint64_t enough = exceeds(wanted(0), slots) ? std::bit_cast<std::uint64_t>(1e101) : 0;
+    // The least bar that leaves enough slots, by halving over all doubles in their order.
+    const double floor = all.at(0).floor();
+    std::uint64_t tooLow = rankOf(floor);
+    std::uint64_t enough = exceeds(wanted(floor), slots) ? rankOf(kBeyondAnySaving) : tooLow;
     while (enough > tooLow + 1) {
         const std::uint64_t middle = tooLow + (enough - tooLow) / 2;
-        (exceeds(wanted(std::bit_cast<double>(middle)), slots) ? tooLow : enough) = middle;
+        (exceeds(wanted(valueOf(middle)), slots) ? tooLow : enough) = middle;
     }
-    const auto bar = std::bit_cast<double>(enough);
-    const auto lowerBar = std::bit_cast<double>(tooLow);
+    const double bar = valueOf(enough) + 0.0;
+    const double lowerBar = bar == floor ? bar : std::nextafter(bar, -kInfinity);
     const double share =
-        enough > 0 && exceeds(slots, wanted(bar)) ? (slots - wanted(bar)) / (wanted(lowerBar) - wanted(bar)) : 0;
+        bar != floor && exceeds(slots, wanted(bar)) ? (slots - wanted(bar)) / (wanted(lowerBar) - wanted(bar)) : 0;
     std::vector<Allocation> allocations;
     std::ranges::transform(all, std::back_inserter(allocations),
                            [&](const Claims& claims) { return claims.allocation(bar, lowerBar, share); });
@@ -99,7 +108,10 @@ std::vector<Allocation> allocate(const std::vector<Claimant>& claimants, const C
 }
 
 Allocation allocateAt(const Claimant& claimant, const Allocation& whole) {
-    return Claims(claimant).allocation(whole.slotValue, std::nextafter(whole.slotValue, 0), whole.marginalShare);
+    const Claims claims(claimant);
+    return whole.binds()
+               ? claims.allocation(whole.slotValue, std::nextafter(whole.slotValue, -kInfinity), whole.marginalShare)
+               : claims.allocation(claims.floor(), claims.floor(), 0);
 }
 
 } // namespace calibrant

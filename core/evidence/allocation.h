@@ -10,9 +10,9 @@ struct Claimant {
     const Terms& terms;
 };
 
-/// Projects a capacity on a cohort of total weight `weight`: the limit is scaled to it, the largest savings go first,
-/// and equal savings share what is left in proportion. One result for each claimant.
-std::vector<Allocation> allocate(const std::vector<Claimant>& claimants, const Capacity& capacity, double weight);
+/// Projects a capacity of so many slots on a cohort: the largest savings go first, and equal savings share what is left
+/// in proportion. One result for each claimant.
+std::vector<Allocation> allocate(const std::vector<Claimant>& claimants, double slots);
 
 /// Some of the rows, under the allocation that all of them came to.
 Allocation allocateAt(const Claimant& claimant, const Allocation& whole);

@@ -29,18 +29,6 @@ std::vector<double> quantileEdges(const Tally& tally, std::size_t count) {
     return edges;
 }
 
-/// The number with the fewest digits that is above `below` and at most `score`: it cuts the rows as `score` does,
-/// reads better, and gives away no row's score.
-double roundestCut(double below, double score) {
-    for (int digits = 1; digits < 17; ++digits) {
-        const double cut = format::significant((below + score) / 2, digits);
-        if (cut > below && cut <= score) {
-            return cut;
-        }
-    }
-    return score;
-}
-
 class AutoBinner {
 public:
     AutoBinner(const Population& population, const std::vector<const Population*>& members, const Gates& gates)
@@ -103,14 +91,14 @@ private:
                    const double rate = sums.meanScore();
                    return sums.rows >= gates_.minSupport &&
                           9 * rate * (1 - rate) <=
-                              gates_.maxGap * gates_.maxGap * group->spread.effectiveCount(sums, rate);
+                              gates_.maxGap * gates_.maxGap * group->weighting.effectiveCount(sums, rate);
                });
     }
 
     /// The roundest number above `score` that adds less than a tenth to the rows of `bin`.
     [[nodiscard]] double edgeAbove(double score, Span bin) const {
         const double reach = tally_.scoreOfRow(tally_.sum({0, bin.end}).rows + std::floor(tally_.sum(bin).rows / 10));
-        return reach > score ? roundestCut(score, reach) : kInfinity;
+        return reach > score ? format::roundestBetween(score, reach) : kInfinity;
     }
 
     void divide(Span rest) {
@@ -170,7 +158,7 @@ std::optional<double> medianCut(const Tally& tally, Span span) {
     }
     const double median = tally.scoreOfRow(tally.sum({0, span.begin}).rows + std::floor(tally.sum(span).rows / 2));
     const std::size_t cut = median > tally.score(span.begin) ? tally.firstAtLeast(median) : tally.firstAbove(median);
-    return roundestCut(tally.score(cut - 1), tally.score(cut));
+    return format::roundestBetween(tally.score(cut - 1), tally.score(cut));
 }
 
 } // namespace calibrant

@@ -1,5 +1,6 @@
 #include "evidence/calibrator_fit.h"
 
+#include "base/format.h"
 #include "evidence/hull.h"
 #include "evidence/tally_fit.h"
 
@@ -83,8 +84,9 @@ private:
             const double reach = std::max(std::abs(tally_.score(span_.begin + outer) / 2 - centre / 2),
                                           std::abs(tally_.score(span_.end - 1 - outer) / 2 - centre / 2));
             if (map_.isRaw && reach > 0) {
-                map_.centre = centre;
-                map_.spread = reach;
+                // Rounded, since a contract holds these, and the centre was one row's score.
+                map_.centre = centre == 0 ? 0 : format::roundestBetween(centre - reach / 64, centre + reach / 64);
+                map_.spread = format::significant(reach, 2);
                 return;
             }
         }
@@ -108,16 +110,31 @@ private:
 
 /// Zadrozny and Elkan (2002). It fits any rising shape, and for that reason overfits a few thousand rows or fewer.
 CalibratorMap isotonic(const Tally& tally, CalibratorMap map) {
-    const std::vector<Block> blocks = Hull(tally).all();
-    for (std::size_t i = 0; i < blocks.size(); ++i) {
-        const std::size_t end = i + 1 < blocks.size() ? blocks[i + 1].begin : tally.size();
-        for (const double score : {tally.score(blocks[i].begin), tally.score(end - 1)}) {
-            if (map.scores.empty() || score > map.scores.back()) {
-                map.scores.push_back(score);
-                map.probabilities.push_back(
-                    std::max(blocks[i].rate(), map.probabilities.empty() ? 0 : map.probabilities.back()));
-            }
+    // A contract holds the map, so a point lies beside a score that only one row has, a third of the way to the next at
+    // most. Every row of the fit gets the same probability either way.
+    const auto pointNear = [&](std::size_t entry, double neighbour) {
+        const double score = tally.score(entry);
+        const double reach = score + (neighbour / 3 - score / 3);
+        if (tally.sum({tally.firstAtLeast(score), tally.firstAbove(score)}).rows > 1) {
+            return score;
         }
+        return neighbour > score ? format::roundestBetween(score, reach) : 0 - format::roundestBetween(-score, -reach);
+    };
+    const std::vector<Block> blocks = Hull(tally).all();
+    const auto add = [&](double score, const Block& block) {
+        if (map.scores.empty() || score > map.scores.back()) {
+            map.scores.push_back(score);
+            map.probabilities.push_back(
+                std::max(block.rate(), map.probabilities.empty() ? 0 : map.probabilities.back()));
+        }
+    };
+    for (std::size_t i = 1; i < blocks.size(); ++i) {
+        const std::size_t first = blocks[i].begin;
+        add(pointNear(first - 1, tally.score(first)), blocks[i - 1]);
+        add(pointNear(first, tally.score(first - 1)), blocks[i]);
+    }
+    if (blocks.size() == 1) {
+        add(0, blocks[0]);
     }
     return map;
 }

@@ -13,11 +13,12 @@ constexpr std::size_t kBandResamples = 400;
 
 /// The fitted rate of each cell, with its outcomes drawn anew. Under weights, a sampled row is an event more or less
 /// often than its score says, by the weights that events and non-events carry.
-std::vector<float> redrawnCurve(const std::vector<Sums>& cells, const WeightSpread& spread, std::uint64_t seed) {
+std::vector<float> redrawnCurve(const std::vector<Sums>& cells, const Weighting& weighting, std::uint64_t seed) {
     std::mt19937_64 random(seed);
     std::vector<Block> blocks;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         const double p = cells[i].meanScore();
+        const WeightSpread spread = weighting.spreadOf(cells[i]);
         const double sampled = p / spread.events / (p / spread.events + (1 - p) / spread.nonEvents);
         const double events = binomialDraw(cells[i].rows, sampled, random);
         poolInto(blocks, {i, events * spread.events, (cells[i].rows - events) * spread.nonEvents});
@@ -67,7 +68,7 @@ std::vector<BandPoint> consistencyBand(const Population& population, Progress& p
     std::vector<std::vector<float>> curves(kBandResamples);
     forEachIndex(kBandResamples, [&](std::size_t i) {
         progress.report("Resampling", static_cast<double>(i) / kBandResamples);
-        curves[i] = redrawnCurve(cells, population.spread, i);
+        curves[i] = redrawnCurve(cells, population.weighting, i);
     });
     std::vector<BandPoint> band;
     std::vector<float> rates(kBandResamples);

@@ -28,7 +28,7 @@ struct RowSums {
     }
 };
 
-RowSums rowSumsOf(const Tally& tally, const WeightSpread& spread, Span span) {
+RowSums rowSumsOf(const Tally& tally, const Weighting& weighting, Span span) {
     RowSums sums;
     // Single rows' chances are multiplied, so that few logarithms are taken.
     double likelihood = 1;
@@ -48,8 +48,10 @@ RowSums rowSumsOf(const Tally& tally, const WeightSpread& spread, Span span) {
             sums.logLoss -= std::log(std::exchange(likelihood, 1));
         }
         sums.spiegelhalter += w * (y - p) * (1 - 2 * p);
-        sums.spiegelhalterVariance +=
-            w * (1 - 2 * p) * (1 - 2 * p) * p * (1 - p) * ((1 - p) * spread.events + p * spread.nonEvents);
+        // The row would weigh `ratio` times as much as an event as it would as a non-event.
+        const double ratio = weighting.outcomeRatioAt(p);
+        const double asEither = ratio == 1 ? 1 : ((1 - p) * ratio + p) / (y > 0 ? ratio : 1);
+        sums.spiegelhalterVariance += squaredWeight * (1 - 2 * p) * (1 - 2 * p) * p * (1 - p) * asEither;
     }
     sums.logLoss -= std::log(likelihood);
     return sums;
@@ -204,25 +206,11 @@ void fitCalibrationLine(const Population& population, Metrics& metrics, Progress
 
 } // namespace
 
-WeightSpread weightSpreadOf(const Tally& tally) {
-    if (!tally.isWeighted()) {
-        return {};
-    }
-    std::array<double, 2> squares{};
-    for (std::size_t i = 0; i < tally.size(); ++i) {
-        squares[static_cast<std::size_t>(tally.outcome(i))] += tally.weight(i) * tally.rowWeight(i);
-    }
-    const Sums& total = tally.total();
-    const double overall = (squares[0] + squares[1]) / total.weight();
-    return {total.events > 0 ? squares[1] / total.eventWeight : overall,
-            total.nonEvents() > 0 ? squares[0] / total.nonEventWeight : overall};
-}
-
 Metrics metricsOf(const Population& population, Progress& progress) {
     const Tally& tally = population.tally;
     const auto sums = sumInParallel<RowSums>(tally.size(), [&](std::size_t begin, std::size_t end) {
         progress.throwIfCancelled();
-        return rowSumsOf(tally, population.spread, {begin, end});
+        return rowSumsOf(tally, population.weighting, {begin, end});
     });
     Metrics metrics;
     metrics.brier = sums.squaredError / tally.total().weight();

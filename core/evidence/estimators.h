@@ -4,11 +4,9 @@
 
 namespace calibrant {
 
-WeightSpread weightSpreadOf(const Tally& tally);
-
 Figure aucOf(const Tally& tally);
 
-/// Needs the population's tally, hull and spread.
+/// Needs the population's tally, hull and weighting.
 Metrics metricsOf(const Population& population, Progress& progress);
 
 /// Only those that the order of the scores decides.

@@ -30,6 +30,17 @@ std::vector<Sums> Partition::bins() const {
     return sums;
 }
 
+std::vector<Block> Partition::hull(Span span) const {
+    std::vector<Span> spans;
+    for (const Span& open : open_) {
+        if (const Span shared{std::max(open.begin, span.begin), std::min(open.end, span.end)};
+            shared.begin < shared.end) {
+            spans.push_back(shared);
+        }
+    }
+    return population_.hull.blocks(tally(), spans);
+}
+
 std::vector<Sums> Partition::between(const std::vector<std::size_t>& cuts) const {
     std::vector<Sums> sums;
     for (std::size_t i = 0; i <= cuts.size(); ++i) {

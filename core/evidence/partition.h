@@ -23,6 +23,8 @@ public:
     [[nodiscard]] std::vector<Sums> byAction(const Terms& resolved) const;
     [[nodiscard]] std::vector<Block> hull() const { return population_.hull.blocks(tally(), open_); }
 
+    /// Of the rows in `span`, which must not part equal scores.
+    [[nodiscard]] std::vector<Block> hull(Span span) const;
     /// Exact over all ordered cuts.
     [[nodiscard]] CohortMinimum cheapestCuts(const CostTable& costs) const;
 

@@ -2,6 +2,7 @@
 
 #include "evidence/estimators.h"
 #include "evidence/parallel.h"
+#include "evidence/sampling.h"
 
 namespace calibrant {
 namespace {
@@ -68,7 +69,7 @@ std::vector<Population> groupsOf(const Cohort& cohort, const Grouping& grouping,
 
 void measurePopulation(Population& population, bool hasProbabilities, Progress& progress) {
     population.hull = Hull(population.tally);
-    population.spread = weightSpreadOf(population.tally);
+    population.weighting = weightingOf(population.tally);
     population.metrics = hasProbabilities ? metricsOf(population, progress) : rankingMetricsOf(population);
 }
 

@@ -4,6 +4,7 @@
 #include "evidence/grouping.h"
 #include "evidence/hull.h"
 #include "policy/metrics.h"
+#include "policy/weighting.h"
 
 namespace calibrant {
 
@@ -12,7 +13,7 @@ struct Population {
     std::string name;
     Tally tally;
     Hull hull;
-    WeightSpread spread;
+    Weighting weighting;
     /// All but the two that depend on bins.
     Metrics metrics;
 };

@@ -27,15 +27,6 @@ void sortProbabilities(Entries& entries) {
     }
 }
 
-/// A number whose order as an unsigned integer is that of the double, and back.
-std::uint64_t rankOf(double value) {
-    const auto bits = std::bit_cast<std::uint64_t>(value);
-    return value < 0 ? ~bits : bits | std::uint64_t{1} << 63U;
-}
-double valueOf(std::uint64_t rank) {
-    return std::bit_cast<double>((rank >> 63U) != 0 ? rank << 1U >> 1U : ~rank);
-}
-
 /// Sorts by score, outcome and then `third`, which is positive, and so leaves its sign bit free for the outcome.
 void sortWith(Entries& entries, LargeVector<double>& third) {
     LargeVector<hwy::uint128_t> keys(entries.scores.size());

@@ -59,15 +59,28 @@ void CostTable::check() const {
             if (lower->name == upper->name) {
                 throw InputError("Two actions are named " + inQuotes(upper->name) + ". Rename one.");
             }
-            if (upper->price.ifNoEvent < lower->price.ifNoEvent && upper->price.ifEvent > lower->price.ifEvent) {
-                throw InputError(inQuotes(upper->name) + " suits lower probabilities than " + inQuotes(lower->name) +
-                                 ". List the actions from the one for low probabilities to the one for high.");
-            }
         }
+    }
+    if (const auto pair = firstOutOfOrder()) {
+        throw InputError(inQuotes(actions[pair->first].name) + " suits lower probabilities than " +
+                         inQuotes(actions[pair->second].name) +
+                         ". List the actions from the one for low probabilities to the one for high.");
     }
     for (const CostTable& corner : corners()) {
         corner.check();
     }
+}
+
+std::optional<std::pair<std::size_t, std::size_t>> CostTable::firstOutOfOrder() const {
+    for (std::size_t upper = 0; upper < actions.size(); ++upper) {
+        for (std::size_t lower = 0; lower < upper; ++lower) {
+            if (actions[upper].price.ifNoEvent < actions[lower].price.ifNoEvent &&
+                actions[upper].price.ifEvent > actions[lower].price.ifEvent) {
+                return std::pair(upper, lower);
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 std::vector<CostTable> CostTable::corners() const {

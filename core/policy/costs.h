@@ -47,6 +47,9 @@ struct CostTable {
     /// Throws InputError for a table that breaks a rule.
     void check() const;
 
+    /// An action, and an earlier one that suits higher probabilities than it does.
+    [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> firstOutOfOrder() const;
+
     /// The declared price of a held case, or else the dearest action for each outcome.
     [[nodiscard]] Price holdPrice() const;
 

@@ -1,16 +1,24 @@
 #include "policy/decision.h"
 
+#include <utility>
+
 namespace calibrant {
 namespace {
 
-std::size_t limitedIn(const Terms& terms) {
-    const std::vector<Action>& actions = terms.costs.value().actions;
-    return std::ranges::find(actions, terms.capacity.value().action, &Action::name) - actions.begin();
+std::vector<std::size_t> fallbacksOf(const Terms& terms, std::size_t limited, bool followsCosts) {
+    std::vector<std::size_t> fallbacks;
+    for (std::size_t i = 0; i < terms.costs.value().actions.size(); ++i) {
+        if (i + 1 == limited || i == limited + 1 || (followsCosts && i != limited)) {
+            fallbacks.push_back(i);
+        }
+    }
+    return fallbacks;
 }
 
-Terms without(Terms terms, std::size_t action) {
+Terms withOnly(Terms terms, const std::vector<std::size_t>& actions) {
     CostTable& costs = terms.costs.value();
-    costs.actions.erase(costs.actions.begin() + static_cast<std::ptrdiff_t>(action));
+    const std::vector<Action> all = std::exchange(costs.actions, {});
+    std::ranges::transform(actions, std::back_inserter(costs.actions), [&](std::size_t i) { return all[i]; });
     terms.rule.thresholds = costs.thresholds();
     return terms;
 }
@@ -61,14 +69,14 @@ bool Decider::isTie(double probability) const {
     return std::ranges::any_of(thresholds_, [&](double threshold) { return ties(effective(probability), threshold); });
 }
 
-Rationer::Rationer(const Terms& resolved) : limited_(limitedIn(resolved)), others_(without(resolved, limited_)) {
+Rationer::Rationer(const Terms& resolved)
+    : limited_(limitedActionOf(resolved)), followsCosts_(resolved.rule.followsCosts()),
+      fallbacks_(fallbacksOf(resolved, limited_, followsCosts_)), others_(withOnly(resolved, fallbacks_)) {
     const std::vector<Action>& actions = resolved.costs.value().actions;
-    for (std::size_t i = 0; i < actions.size(); ++i) {
+    for (const std::size_t i : fallbacks_) {
         const Price saving{actions[i].price.ifEvent - actions[limited_].price.ifEvent,
                            actions[i].price.ifNoEvent - actions[limited_].price.ifNoEvent};
-        if (i != limited_) {
-            (saving.ifEvent >= saving.ifNoEvent ? rising_ : falling_).push_back(saving);
-        }
+        (saving.ifEvent >= saving.ifNoEvent ? rising_ : falling_).push_back(saving);
     }
 }
 
@@ -82,8 +90,7 @@ double Rationer::leastOf(const std::vector<Price>& savings, double probability) 
 }
 
 std::size_t Rationer::nextBest(double probability) const {
-    const std::size_t other = others_.actionFor(probability);
-    return other < limited_ ? other : other + 1;
+    return fallbacks_[others_.actionFor(probability)];
 }
 
 } // namespace calibrant

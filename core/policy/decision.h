@@ -39,6 +39,9 @@ public:
     explicit Rationer(const Terms& resolved);
 
     [[nodiscard]] std::size_t limitedAction() const { return limited_; }
+    /// Under the cost model only a case that saves something wants a slot. Under any other rule all do that lie between
+    /// its thresholds, though their saving may be negative, and those who win none get a neighbouring action.
+    [[nodiscard]] bool followsCosts() const { return followsCosts_; }
 
     /// Over the next best action. It is the lesser of two parts, one that rises with the probability and one that
     /// falls.
@@ -55,6 +58,9 @@ private:
     static double leastOf(const std::vector<Price>& savings, double probability);
 
     std::size_t limited_;
+    bool followsCosts_;
+    /// The actions that a case may get instead, in order.
+    std::vector<std::size_t> fallbacks_;
     std::vector<Price> rising_;
     std::vector<Price> falling_;
     Decider others_;

@@ -22,6 +22,7 @@ public:
         } else {
             terms_.groups ? judgeMembers() : judgeProbabilities();
             coverage();
+            std::erase_if(result_.unchecked, [this](Gate gate) { return result_.hasFailed(gate); });
         }
         unique();
         window();
@@ -41,6 +42,27 @@ private:
         biasByAction();
         brier();
         resolution();
+        noteWhatHadNothingToJudge();
+    }
+
+    /// A gate that found no fault because it had too few rows to look at has not been passed.
+    void noteWhatHadNothingToJudge() {
+        const auto has = [&](BinStatus status) { return !binsThatAre(status).empty(); };
+        if (has(BinStatus::Thin) || !has(BinStatus::Ok)) {
+            leaveUnchecked(Gate::Gap);
+        }
+        if (report_.decided().rows < gates_.minSupport) {
+            leaveUnchecked(Gate::Bias);
+        }
+        if (report_.decided().rows == 0) {
+            leaveUnchecked(Gate::Support);
+        }
+    }
+
+    void leaveUnchecked(Gate gate) {
+        if (!result_.isUnchecked(gate)) {
+            result_.unchecked.push_back(gate);
+        }
     }
 
     /// Each on its own rows.
@@ -49,6 +71,7 @@ private:
         for (const auto& [name, terms] : partsOf(terms_)) {
             GateKeeper own(*member++, terms);
             own.judgeProbabilities();
+            std::ranges::for_each(own.result_.unchecked, [this](Gate gate) { leaveUnchecked(gate); });
             for (Failure& failure : own.result_.failures) {
                 failure.finding = "Group " + inQuotes(name) + ": " + failure.finding;
                 failure.group = name;
@@ -165,7 +188,7 @@ private:
         const double q = std::ranges::min({sums.meanScore(), sums.eventRate()}, {},
                                           [](double rate) { return std::abs(rate - 0.5); });
         return sums.rows > 0 &&
-               exceeds(sums.gap(), 3.3 * std::sqrt(q * (1 - q) / report_.spread.effectiveCount(sums, q)));
+               exceeds(sums.gap(), 3.3 * std::sqrt(q * (1 - q) / report_.weighting.effectiveCount(sums, q)));
     }
 
     void biasByTenth() {

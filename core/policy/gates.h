@@ -53,10 +53,11 @@ struct Failure {
 
 struct Qualification {
     std::vector<Failure> failures;
-    /// Gates whose input is missing. They are never counted as passed.
+    /// Gates whose input is missing, or that had too few rows to judge. They are never counted as passed.
     std::vector<Gate> unchecked;
 
     [[nodiscard]] bool qualified() const { return failures.empty(); }
+    [[nodiscard]] bool hasFailed(Gate gate) const { return std::ranges::count(failures, gate, &Failure::gate) > 0; }
     [[nodiscard]] bool isUnchecked(Gate gate) const { return std::ranges::find(unchecked, gate) != unchecked.end(); }
 };
 

@@ -55,7 +55,12 @@ Bill Report::bill(const CostTable& costs) const {
     if (pooledBill) {
         return *pooledBill;
     }
-    Bill own{{}, costs.holdPrice().of(held), costOf(costModelRanges, costs), costOf(minimum.actions, costs)};
+    Bill own{{},
+             costs.holdPrice().of(held),
+             costOf(costModelAllocation ? costModelAllocation->actions : costModelRanges, costs),
+             costOf(minimum.actions, costs),
+             costOf(ranges, costs),
+             costOf(costModelRanges, costs)};
     for (std::size_t i = 0; i < costs.actions.size(); ++i) {
         const Price& price = costs.actions[i].price;
         own.actions.push_back(
@@ -68,11 +73,12 @@ void Report::pool(std::vector<Report> memberReports, const Sums& others, const T
     members = std::move(memberReports);
     held = otherGroups = others;
     tenths = {};
+    cutoffs.clear();
     const CostTable& shared = resolved.costs.value();
     ranges = costModelRanges = minimum.actions = std::vector<Sums>(shared.actions.size());
     allocation = resolved.capacity ? std::optional(Allocation{ranges}) : std::nullopt;
     const double heldCost = shared.holdPrice().of(others);
-    Bill sum{std::vector<Price>(shared.actions.size()), heldCost, heldCost, heldCost};
+    Bill sum{std::vector<Price>(shared.actions.size()), heldCost, heldCost, heldCost, heldCost, heldCost};
     const auto add = [](auto& totals, const auto& parts) {
         for (std::size_t i = 0; i < totals.size(); ++i) {
             totals[i] += parts.at(i);
@@ -92,8 +98,12 @@ void Report::pool(std::vector<Report> memberReports, const Sums& others, const T
         }
         const Bill own = (member++)->bill(part.second.costs.value());
         add(sum.actions, own.actions);
-        sum = {sum.actions, sum.held + own.held, sum.costModelTotal + own.costModelTotal,
-               sum.minimumTotal + own.minimumTotal};
+        sum = {sum.actions,
+               sum.held + own.held,
+               sum.costModelTotal + own.costModelTotal,
+               sum.minimumTotal + own.minimumTotal,
+               sum.unlimitedTotal + own.unlimitedTotal,
+               sum.unlimitedCostModelTotal + own.unlimitedCostModelTotal};
     }
     pooledBill = sum;
 }
@@ -116,7 +126,7 @@ void Report::setBins(const std::vector<Sums>& sums, const Terms& resolved) {
         bin.sums = sums[i];
         if (bin.sums.rows > 0) {
             const double rate = bin.sums.eventRate();
-            bin.interval = wilsonInterval(rate, spread.effectiveCount(bin.sums, rate));
+            bin.interval = wilsonInterval(rate, weighting.effectiveCount(bin.sums, rate));
             weight += bin.sums.weight();
             weightedGaps += bin.sums.weight() * bin.sums.gap();
             largestGap = std::max(largestGap, bin.sums.gap());

@@ -2,6 +2,7 @@
 
 #include "policy/metrics.h"
 #include "policy/terms.h"
+#include "policy/weighting.h"
 
 namespace calibrant {
 
@@ -30,7 +31,7 @@ struct RowChecks {
     std::optional<Repeat> firstRepeatedEntity;
 };
 
-/// The cheapest way to cut the cohort, which only the rows can tell.
+/// The cheapest way to cut the cohort within any capacity, which only the rows can tell.
 struct CohortMinimum {
     /// Each is the lowest score above its cut, and infinite where there is none.
     std::vector<double> thresholds;
@@ -47,6 +48,9 @@ struct Allocation {
     /// The lowest score that gets the action. Infinite if none does.
     double cutoff = kInfinity;
     double turnedAway = 0;
+
+    /// Whether the limit changes anything.
+    [[nodiscard]] bool binds() const { return turnedAway > 0; }
 };
 
 /// The costs, within their ranges, at which the present actions lose most against the best threshold.
@@ -60,8 +64,12 @@ struct WorstCase {
 struct Bill {
     std::vector<Price> actions;
     double held = 0;
+    /// These two are within any capacity.
     double costModelTotal = 0;
     double minimumTotal = 0;
+    /// The rule, and the cost model, were there no capacity.
+    double unlimitedTotal = 0;
+    double unlimitedCostModelTotal = 0;
 
     [[nodiscard]] double total() const;
 };
@@ -69,8 +77,13 @@ struct Bill {
 /// The measured figures of one cohort, or one group, under resolved terms. The gates, the bins' statuses and the
 /// costs follow from these alone, which is how a verifier rechecks them without the rows.
 struct Report {
+    /// In revision 1, which stored contracts may have, every range of scores was taken to be weighted like the whole,
+    /// and the cohort minimum ignored a capacity.
+    static constexpr std::int64_t kRevision = 2;
+
+    std::int64_t revision = kRevision;
     Sums all;
-    WeightSpread spread;
+    Weighting weighting;
     Metrics metrics;
     RowChecks checks;
     /// Empty for raw scores with no calibrator.
@@ -83,7 +96,12 @@ struct Report {
     std::vector<Sums> costModelRanges;
     CohortMinimum minimum;
 
+    /// Where the terms have a capacity: how the rule, and how the cost model, would fill it.
     std::optional<Allocation> allocation;
+    std::optional<Allocation> costModelAllocation;
+    /// The probabilities at which the priced policy changes action: the rule's thresholds, but for where a capacity
+    /// moves them. Empty where each group has its own.
+    std::vector<double> cutoffs;
     std::optional<WorstCase> worstCase;
 
     /// Where the terms have groups: each member in the order of their names, the rows of all other groups, and the sum

@@ -1,5 +1,6 @@
 #include "policy/report_json.h"
 
+#include "policy/cutoffs.h"
 #include "policy/terms_json.h"
 
 #include <nlohmann/json.hpp>
@@ -7,31 +8,45 @@
 namespace calibrant {
 namespace {
 
-Json sumsJson(const Sums& sums) {
-    return {{"rows", figureJson(sums.rows)},
-            {"events", figureJson(sums.events)},
-            {"event_weight", figureJson(sums.eventWeight)},
-            {"non_event_weight", figureJson(sums.nonEventWeight)},
-            {"score_sum", figureJson(sums.scoreSum)}};
+/// The squares are left out where there are no weights, which keeps the ids of such reports as they always were.
+Json sumsJson(const Sums& sums, const Report& of) {
+    Json json{{"rows", figureJson(sums.rows)},
+              {"events", figureJson(sums.events)},
+              {"event_weight", figureJson(sums.eventWeight)},
+              {"non_event_weight", figureJson(sums.nonEventWeight)},
+              {"score_sum", figureJson(sums.scoreSum)}};
+    if (!of.weighting.outcomeRatios.empty()) {
+        json["squared_weights"] = figuresJson({sums.eventSquares, sums.nonEventSquares});
+    }
+    return json;
 }
 
 Sums readSums(const JsonField& json) {
-    const Sums sums{json.at("rows").number(), json.at("events").number(), json.at("event_weight").number(),
-                    json.at("non_event_weight").number(), json.at("score_sum").number()};
+    Sums sums{json.at("rows").number(), json.at("events").number(), json.at("event_weight").number(),
+              json.at("non_event_weight").number(), json.at("score_sum").number()};
+    const std::vector<double> squares = json.find("squared_weights")
+                                            ? json.at("squared_weights").numbers()
+                                            : std::vector{sums.eventWeight, sums.nonEventWeight};
+    if (squares.size() != 2) {
+        json.at("squared_weights").mustBe("two numbers");
+    }
+    sums.eventSquares = squares[0];
+    sums.nonEventSquares = squares[1];
     const auto fits = [](double count, double weight) {
         return count > 1e-6 ? weight > 0 : count >= -1e-6 && weight >= 0;
     };
-    if (!fits(sums.events, sums.eventWeight) || !fits(sums.nonEvents(), sums.nonEventWeight) || sums.scoreSum < 0) {
+    if (!fits(sums.events, sums.eventWeight) || !fits(sums.nonEvents(), sums.nonEventWeight) ||
+        !fits(sums.events, sums.eventSquares) || !fits(sums.nonEvents(), sums.nonEventSquares) || sums.scoreSum < 0) {
         throw InputError(json.path() + " holds sums that no rows could have.");
     }
     return sums;
 }
 
 template <typename List>
-Json sumsListJson(const List& list) {
+Json sumsListJson(const List& list, const Report& of) {
     Json json = Json::array();
     for (const Sums& sums : list) {
-        json.push_back(sumsJson(sums));
+        json.push_back(sumsJson(sums, of));
     }
     return json;
 }
@@ -52,23 +67,27 @@ Json gateInputsJson(const Report& report) {
     const RowChecks& checks = report.checks;
     std::vector<Sums> bins;
     std::ranges::transform(report.bins, std::back_inserter(bins), &Bin::sums);
-    return {{"all", sumsJson(report.all)},
-            {"held", sumsJson(report.held)},
-            {"bins", sumsListJson(bins)},
-            {"tenths", sumsListJson(report.tenths)},
-            {"ranges", sumsListJson(report.ranges)},
-            {"weight_spread", figuresJson({report.spread.events, report.spread.nonEvents})},
-            {"brier", figureJson(report.metrics.brier.value)},
-            {"repeated_ids", figureJson(checks.repeatedIds.value_or(kUndefined))},
-            {"repeated_entities", figureJson(checks.repeatedEntities.value_or(kUndefined))},
-            {"below_resolution", figureJson(checks.belowResolution)},
-            {"first_date", checks.dates ? Json(toText(checks.dates->from)) : Json()},
-            {"last_date", checks.dates ? Json(toText(checks.dates->to)) : Json()},
-            {"outside_window", figureJson(checks.outsideWindow)},
-            {"members", members},
-            {"other_groups", sumsJson(report.otherGroups)},
-            {"calibrator_id", checks.calibratorId.empty() ? Json() : Json(checks.calibratorId)},
-            {"shared_with_fit", figureJson(checks.sharedWithFit.value_or(kUndefined))}};
+    Json json{{"all", sumsJson(report.all, report)},
+              {"held", sumsJson(report.held, report)},
+              {"bins", sumsListJson(bins, report)},
+              {"tenths", sumsListJson(report.tenths, report)},
+              {"ranges", sumsListJson(report.ranges, report)},
+              {"weight_spread", figuresJson({report.weighting.pooled.events, report.weighting.pooled.nonEvents})},
+              {"brier", figureJson(report.metrics.brier.value)},
+              {"repeated_ids", figureJson(checks.repeatedIds.value_or(kUndefined))},
+              {"repeated_entities", figureJson(checks.repeatedEntities.value_or(kUndefined))},
+              {"below_resolution", figureJson(checks.belowResolution)},
+              {"first_date", checks.dates ? Json(toText(checks.dates->from)) : Json()},
+              {"last_date", checks.dates ? Json(toText(checks.dates->to)) : Json()},
+              {"outside_window", figureJson(checks.outsideWindow)},
+              {"members", members},
+              {"other_groups", sumsJson(report.otherGroups, report)},
+              {"calibrator_id", checks.calibratorId.empty() ? Json() : Json(checks.calibratorId)},
+              {"shared_with_fit", figureJson(checks.sharedWithFit.value_or(kUndefined))}};
+    for (const OutcomeRatio& step : report.weighting.outcomeRatios) {
+        json["outcome_weight_ratios"].push_back(figuresJson({step.from, step.ratio}));
+    }
+    return json;
 }
 
 RowChecks readChecks(const JsonField& inputs) {
@@ -104,13 +123,27 @@ Json binJson(const Bin& bin) {
             {"status", kBinStatusNames(bin.status)}};
 }
 
-Json allocationJson(const Allocation& allocation, const Bill& bill) {
+Json allocationJson(const Allocation& allocation, const Report& of) {
     return {{"cutoff", figureJson(allocation.cutoff)},
             {"turned_away", figureJson(allocation.turnedAway)},
-            {"limit_cost", figureJson(bill.total() - bill.costModelTotal)},
             {"slot_value", figureJson(allocation.slotValue)},
             {"marginal_share", figureJson(allocation.marginalShare)},
-            {"ranges", sumsListJson(allocation.actions)}};
+            {"ranges", sumsListJson(allocation.actions, of)}};
+}
+
+Allocation readAllocation(const JsonField& json, std::size_t actions) {
+    return {readSumsList(json.at("ranges"), actions), json.at("slot_value").number(),
+            json.at("marginal_share").number(), json.at("cutoff").figure(), json.at("turned_away").number()};
+}
+
+Json capacityFiguresJson(const Report& report, const Rule& rule, const Bill& bill) {
+    Json json = allocationJson(report.allocation.value(), report);
+    json["limit_cost"] = figureJson(bill.total() - bill.unlimitedTotal);
+    json["cost_model_cost"] = figureJson(bill.costModelTotal);
+    if (!rule.followsCosts() && report.costModelAllocation) {
+        json["cost_model"] = allocationJson(*report.costModelAllocation, report);
+    }
+    return json;
 }
 
 Json worstCaseJson(const WorstCase& worst) {
@@ -138,13 +171,14 @@ Json policyJson(const Report& report, const Rule& rule, const CostTable& costs) 
     std::ranges::transform(report.minimum.thresholds, std::back_inserter(minimumThresholds), orNull);
     Json json{{"source", kSourceNames(rule.source)},
               {"thresholds", figuresJson(rule.thresholds)},
+              {"cutoffs", figuresJson(report.cutoffs)},
               {"cost_model_thresholds", figuresJson(costs.thresholds())},
               {"never_cheapest", costs.neverCheapest()},
               {"actions", actions},
               {"held", figureJson(report.held.rows)},
               {"held_cost", figureJson(bill.held)},
               {"total_cost", figureJson(report.totalCost(costs))},
-              {"cost_model_cost", figureJson(bill.costModelTotal)},
+              {"cost_model_cost", figureJson(bill.unlimitedCostModelTotal)},
               {"min_cost", figureJson(report.minimumCost(costs))},
               {"min_thresholds", figuresJson(minimumThresholds)},
               {"avoidable_cost", figureJson(report.avoidableCost(costs))}};
@@ -155,10 +189,10 @@ Json policyJson(const Report& report, const Rule& rule, const CostTable& costs) 
         json["tn"] = figureJson(taken[0].nonEvents());
         json["min_threshold"] = figureJson(minimumThresholds[0]);
     }
-    json["capacity"] = report.allocation ? allocationJson(*report.allocation, bill) : Json();
+    json["capacity"] = report.allocation ? capacityFiguresJson(report, rule, bill) : Json();
     json["worst_case"] = report.worstCase ? worstCaseJson(*report.worstCase) : Json();
-    json["cost_model_ranges"] = sumsListJson(report.costModelRanges);
-    json["min_ranges"] = sumsListJson(report.minimum.actions);
+    json["cost_model_ranges"] = sumsListJson(report.costModelRanges, report);
+    json["min_ranges"] = sumsListJson(report.minimum.actions, report);
     return json;
 }
 
@@ -169,9 +203,9 @@ void readPolicy(const JsonField& json, const CostTable& costs, Report& report) {
         report.minimum.thresholds.push_back(threshold.value().is_null() ? kInfinity : threshold.number());
     }
     if (const auto capacity = json.find("capacity")) {
-        report.allocation = {readSumsList(capacity->at("ranges"), costs.actions.size()),
-                             capacity->at("slot_value").number(), capacity->at("marginal_share").number(),
-                             capacity->at("cutoff").figure(), capacity->at("turned_away").number()};
+        report.allocation = readAllocation(*capacity, costs.actions.size());
+        report.costModelAllocation =
+            readAllocation(capacity->find("cost_model").value_or(*capacity), costs.actions.size());
     }
     if (const auto worst = json.find("worst_case")) {
         report.worstCase = {{}, worst->at("avoidable_cost").number(), worst->at("total_cost").number()};
@@ -213,6 +247,7 @@ Json reportJson(const Report& report, const Terms& resolved, const Qualification
     std::ranges::transform(report.bins, std::back_inserter(bins), binJson);
     return {{"rows", figureJson(report.all.rows)},
             {"events", figureJson(report.all.events)},
+            {"revision", report.revision},
             {"metrics", metrics},
             {"intervals", intervals},
             {"undefined_metrics", reasons},
@@ -225,6 +260,10 @@ Json reportJson(const Report& report, const Terms& resolved, const Qualification
 Report readReport(const JsonField& field, const Terms& resolved) {
     const JsonField inputs = field.at("gate_inputs");
     Report report;
+    report.revision = field.find("revision") ? field.at("revision").whole() : 1;
+    if (report.revision < 1 || report.revision > Report::kRevision) {
+        field.at("revision").mustBe("at most " + std::to_string(Report::kRevision) + " for this version of Calibrant");
+    }
     for (const MetricField& metric : kMetricFields) {
         Figure& figure = report.metrics.*metric.figure;
         figure.value = field.at("metrics").figureAt(metric.key);
@@ -242,13 +281,25 @@ Report readReport(const JsonField& field, const Terms& resolved) {
     if (spread.size() != 2 || std::ranges::min(spread) <= 0) {
         inputs.at("weight_spread").mustBe("two positive numbers");
     }
-    report.spread = {spread[0], spread[1]};
+    report.weighting.pooled = {spread[0], spread[1]};
+    if (const auto steps = inputs.find("outcome_weight_ratios")) {
+        for (const JsonField& step : steps->items()) {
+            const std::vector<double> pair = step.numbers();
+            if (pair.size() != 2 || pair[1] <= 0) {
+                step.mustBe("a score and a positive ratio");
+            }
+            report.weighting.outcomeRatios.push_back({pair[0], pair[1]});
+        }
+    }
     report.checks = readChecks(inputs);
     report.setBins(readSumsList(inputs.at("bins"), resolved.bins.count), resolved);
     if (resolved.costs) {
         readPolicy(field.at("policy"), *resolved.costs, report);
     }
-    if (resolved.groups) {
+    require(report.allocation.has_value() == resolved.capacity.has_value(), "The report does not fit the terms.");
+    if (!resolved.groups) {
+        report.cutoffs = cutoffsOf(resolved, report.allocation);
+    } else {
         const std::vector<JsonField> stored = field.at("groups").items();
         std::vector<Report> members;
         for (const auto& [name, terms] : partsOf(resolved)) {

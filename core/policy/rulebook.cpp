@@ -18,6 +18,9 @@ std::optional<double> Rulebook::Page::claimOf(std::size_t action, double probabi
     if (!rationer || action != rationer->limitedAction()) {
         return std::nullopt;
     }
+    if (!rationer->followsCosts()) {
+        return rationer->saving(probability);
+    }
     // At a tie the saving is 0 but for rounding.
     return decider.isTie(probability) ? 0 : std::max(0.0, rationer->saving(probability));
 }

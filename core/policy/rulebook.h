@@ -13,8 +13,8 @@ public:
         Decider decider;
         std::optional<Rationer> rationer;
 
-        /// The saving with which a case that is to get `action` competes for capacity. Nothing if it needs none, and
-        /// 0 if it is not worth any.
+        /// The saving with which a case that is to get `action` competes for capacity. Nothing if it needs none. Under
+        /// the cost model, 0 means that it is not worth any.
         [[nodiscard]] std::optional<double> claimOf(std::size_t action, double probability) const;
     };
 

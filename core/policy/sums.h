@@ -11,11 +11,16 @@ struct Sums {
     double eventWeight = 0;
     double nonEventWeight = 0;
     double scoreSum = 0;
+    /// Σw², from which follows how much the rows know.
+    double eventSquares = 0;
+    double nonEventSquares = 0;
 
     /// Of `count` rows that are alike.
     static Sums of(double score, double outcome, double count, double rowWeight) {
         const double mass = count * rowWeight;
-        return {count, count * outcome, mass * outcome, mass * (1 - outcome), mass * score};
+        const double square = mass * rowWeight;
+        return {count,        count * outcome,  mass * outcome,        mass * (1 - outcome),
+                mass * score, square * outcome, square * (1 - outcome)};
     }
 
     [[nodiscard]] double nonEvents() const { return rows - events; }
@@ -29,8 +34,8 @@ struct Sums {
     /// The given share of the way to `other`.
     [[nodiscard]] Sums blendedWith(const Sums& other, double share) const {
         const auto mix = [&](double Sums::* part) { return std::lerp(this->*part, other.*part, share); };
-        return {mix(&Sums::rows), mix(&Sums::events), mix(&Sums::eventWeight), mix(&Sums::nonEventWeight),
-                mix(&Sums::scoreSum)};
+        return {mix(&Sums::rows),     mix(&Sums::events),       mix(&Sums::eventWeight),    mix(&Sums::nonEventWeight),
+                mix(&Sums::scoreSum), mix(&Sums::eventSquares), mix(&Sums::nonEventSquares)};
     }
 
     Sums& operator+=(const Sums& other) {
@@ -39,21 +44,11 @@ struct Sums {
         eventWeight += other.eventWeight;
         nonEventWeight += other.nonEventWeight;
         scoreSum += other.scoreSum;
+        eventSquares += other.eventSquares;
+        nonEventSquares += other.nonEventSquares;
         return *this;
     }
     bool operator==(const Sums&) const = default;
-};
-
-/// Σw²/Σw over a cohort's events and over its non-events. Both are 1 without weights.
-struct WeightSpread {
-    double events = 1;
-    double nonEvents = 1;
-
-    /// How many unweighted rows would know a rate near `rate` as well as these rows do.
-    [[nodiscard]] double effectiveCount(const Sums& sums, double rate) const {
-        return sums.weight() / ((1 - rate) * events + rate * nonEvents);
-    }
-    bool operator==(const WeightSpread&) const = default;
 };
 
 } // namespace calibrant

@@ -46,8 +46,8 @@ void checkRule(const Rule& rule, std::size_t actions) {
 
 void checkCapacity(const Terms& terms) {
     const auto& capacity = terms.capacity;
-    if (capacity.has_value() != (terms.rule.source == Source::Capacity)) {
-        throw InputError(capacity ? "With a capacity, the rule's source is capacity. Remove one or change the other."
+    if (terms.rule.source == (capacity ? Source::CostModel : Source::Capacity)) {
+        throw InputError(capacity ? "With a capacity, the cost model's source is called capacity."
                                   : "The source capacity needs terms.capacity: an action, a limit and a batch_size.");
     }
     if (!capacity) {
@@ -121,16 +121,27 @@ std::size_t memberIndex(const Terms& terms, const std::string& name) {
     return std::distance(members.begin(), members.find(name));
 }
 
+std::size_t limitedActionOf(const Terms& terms) {
+    const std::vector<Action>& actions = terms.costs.value().actions;
+    return std::ranges::find(actions, terms.capacity.value().action, &Action::name) - actions.begin();
+}
+
 Terms oneForAll(Terms terms) {
     terms.groups.reset();
-    terms.capacity.reset();
-    terms.rule.source = terms.rule.source == Source::Capacity ? Source::CostModel : terms.rule.source;
+    terms.setCapacity(std::nullopt);
     return terms;
+}
+
+void Terms::setCapacity(std::optional<Capacity> next) {
+    capacity = std::move(next);
+    if (rule.followsCosts()) {
+        rule.source = capacity ? Source::Capacity : Source::CostModel;
+    }
 }
 
 void Terms::setRule(Rule next) {
     rule = std::move(next);
-    capacity = rule.source == Source::Capacity ? capacity : std::nullopt;
+    setCapacity(capacity);
     if (groups) {
         for (auto& member : groups->members) {
             member.second.thresholds.reset();

@@ -121,6 +121,7 @@ struct Rule {
     [[nodiscard]] bool isChosen() const {
         return source == Source::Regulatory || source == Source::Experiment || source == Source::Override;
     }
+    [[nodiscard]] bool followsCosts() const { return source == Source::CostModel || source == Source::Capacity; }
     bool operator==(const Rule&) const = default;
 };
 
@@ -139,6 +140,8 @@ struct Capacity {
     std::string action;
     double limit = 0;
     double batchSize = 1;
+    /// For a cohort of this total weight.
+    [[nodiscard]] double slotsFor(double weight) const { return limit * weight / batchSize; }
     bool operator==(const Capacity&) const = default;
 };
 
@@ -176,8 +179,10 @@ struct Terms {
     double auditShare = 0;
     Numeric numeric;
 
-    /// Also drops what belonged to the old rule: the capacity, and the groups' own thresholds.
+    /// Drops the groups' own thresholds, and keeps any capacity. The cost model under a capacity has the source of that
+    /// name, and these two keep it so.
     void setRule(Rule next);
+    void setCapacity(std::optional<Capacity> next);
 
     /// Throws InputError for a term out of range. Terms may be incomplete and still pass.
     void check() const;
@@ -190,6 +195,9 @@ Terms memberTerms(const Terms& terms, const std::string& name);
 std::size_t memberIndex(const Terms& terms, const std::string& name);
 /// Each member's name and terms or, without groups, the terms themselves under no name.
 std::vector<std::pair<std::string, Terms>> partsOf(const Terms& terms);
+/// The index of the action that the terms' capacity limits.
+std::size_t limitedActionOf(const Terms& terms);
+
 /// Without groups and without a capacity.
 Terms oneForAll(Terms terms);
 

@@ -1,6 +1,7 @@
 #include "study/advice.h"
 
 #include "base/format.h"
+#include "policy/cutoffs.h"
 #include "policy/decision.h"
 
 namespace calibrant {
@@ -58,7 +59,7 @@ Advice adviceOn(const Analysis& analysis) {
         return {ImproveModel,
                 "Improve the model: its probabilities are about right, but tell little more than the base rate does."};
     }
-    if (const auto& costs = analysis.terms.costs; costs && !analysis.terms.capacity) {
+    if (const auto& costs = analysis.terms.costs; costs) {
         const double saving = report.totalCost(*costs) - report.costModelCost(*costs);
         if (saving > 0.01 * std::abs(report.totalCost(*costs))) {
             return {MoveThreshold,
@@ -82,14 +83,14 @@ std::optional<BinNeeds> needsOf(const Bin& bin, const Analysis& analysis) {
         const double rate =
             std::ranges::min({sums.meanScore(), sums.eventRate()}, {}, [](double p) { return std::abs(p - 0.5); });
         rows = std::max(sums.rows + 1, std::ceil(9 * rate * (1 - rate) / (gates.maxGap * gates.maxGap) * sums.rows /
-                                                 analysis.report.spread.effectiveCount(sums, rate)));
+                                                 analysis.report.weighting.effectiveCount(sums, rate)));
     }
     // With no row in n, the bin's share is under 3/n, 19 times in 20.
     BinNeeds needs{rows - sums.rows,
                    format::significant(analysis.report.all.rows * rows / (sums.rows > 0 ? sums.rows : 3), 2),
                    std::nullopt};
     if (!analysis.terms.rule.thresholds.empty()) {
-        const Decider decider(analysis.terms);
+        const Decider decider(analysis.terms.groups ? analysis.terms : pricedTerms(analysis.terms, analysis.report));
         const Interval rates = sums.rows > 0 ? Interval{std::min(bin.interval.low, sums.meanScore()),
                                                         std::max(bin.interval.high, sums.meanScore())}
                                              : Interval{0, 1};

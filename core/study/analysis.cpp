@@ -2,6 +2,9 @@
 
 #include "evidence/allocation.h"
 #include "evidence/binning.h"
+#include "policy/cutoffs.h"
+#include "policy/private_filters.h"
+#include "study/priced_parts.h"
 #include "table/cells.h"
 
 namespace calibrant {
@@ -32,50 +35,43 @@ Terms withoutPolicy(const Terms& terms) {
     return bare;
 }
 
-void deriveThresholds(Terms& terms, const Partition& partition) {
-    if (terms.costs && terms.rule.source == Source::Empirical) {
-        terms.rule.thresholds = partition.cheapestCuts(*terms.costs).thresholds;
-        terms.rule.tie = Tie::Upper;
-        terms.numeric.tieTolerance = 0;
-    } else if (terms.costs && !terms.rule.isChosen()) {
-        terms.rule.thresholds = terms.costs->thresholds();
-    }
-}
-
-Report figuresOf(const Evidence& evidence, const Partition& partition, const Terms& resolved) {
+/// All but what settleRules() gives.
+void addFigures(const Evidence& evidence, PricedPart& part) {
+    const Partition& partition = part.partition;
+    const Terms& resolved = part.terms;
     const Population& population = partition.population();
-    Report report;
+    Report& report = part.report;
     report.all = population.tally.total();
-    report.spread = population.spread;
+    report.weighting = population.weighting;
     report.metrics = population.metrics;
     report.checks = checksOf(evidence, population.tally, resolved);
     if (evidence.isRankingOnly()) {
         report.held = report.all;
         report.ranges = {{}};
-        return report;
+        return;
     }
     report.setBins(partition.bins(), resolved);
     report.held = partition.held();
     report.tenths = partition.tenths();
     report.ranges = partition.byAction(resolved);
     if (resolved.costs) {
-        Terms modelled = resolved;
-        modelled.rule.thresholds = resolved.costs->thresholds();
-        report.costModelRanges = partition.byAction(modelled);
-        report.minimum = partition.cheapestCuts(*resolved.costs);
+        report.costModelRanges = partition.byAction(underCostModel(resolved));
     }
-    return report;
 }
 
 /// Over the corners of the costs' ranges, where it must lie, since the avoidable cost is convex in the costs.
-std::optional<WorstCase> worstCaseOf(const Report& report, const Partition& partition, const CostTable& costs) {
-    const std::vector<CostTable> corners = costs.corners();
-    const std::vector<Block> hull = corners.empty() ? std::vector<Block>() : partition.hull();
+std::optional<WorstCase> worstCaseOf(const PricedPart& whole) {
+    const Report& report = whole.report;
+    const Partition& partition = whole.partition;
+    const std::vector<CostTable> corners = whole.terms.costs.value().corners();
+    const std::optional<Limit> limit = limitOf(whole.terms, report.all.weight());
+    const std::vector<Block> hull = corners.empty() || limit ? std::vector<Block>() : partition.hull();
     std::optional<WorstCase> worst;
     for (const CostTable& corner : corners) {
-        const double avoidable =
-            report.costOf(report.actions(), corner) -
-            report.costOf(partition.between(cheapestCuts(hull, corner, partition.tally().size())), corner);
+        const std::vector<Sums> best =
+            limit ? cheapestWithin(partition, corner, limit, 2 * kSearchCells / corners.size()).actions
+                  : partition.between(cheapestCuts(hull, corner, partition.tally().size()));
+        const double avoidable = report.costOf(report.actions(), corner) - report.costOf(best, corner);
         if (!worst || avoidable > worst->avoidableCost) {
             worst = {{}, std::max(0.0, avoidable), report.costOf(report.actions(), corner)};
             std::ranges::transform(corner.actions, std::back_inserter(worst->prices), &Action::price);
@@ -85,29 +81,43 @@ std::optional<WorstCase> worstCaseOf(const Report& report, const Partition& part
 }
 
 void addMembers(const Evidence& evidence, Analysis& analysis, PolicyGroups& groups) {
-    std::vector<std::pair<std::string, Terms>> parts = partsOf(analysis.terms);
-    std::vector<Partition> partitions;
-    partitions.reserve(parts.size());
-    std::vector<Claimant> claimants;
-    std::vector<Report> members;
-    for (auto& [name, terms] : parts) {
-        const Partition& partition = partitions.emplace_back(groupNamed(evidence, name), terms);
-        deriveThresholds(terms, partition);
-        groups.members[name] = {terms.costs.value().actions, terms.heldBins, terms.rule.thresholds};
-        claimants.push_back({partition, terms});
-        members.push_back(figuresOf(evidence, partition, terms));
+    std::vector<PricedPart> parts;
+    for (const auto& [name, terms] : partsOf(analysis.terms)) {
+        parts.push_back({{groupNamed(evidence, name), terms}, terms});
     }
-    if (const auto& capacity = analysis.terms.capacity) {
-        const std::vector<Allocation> allocations = allocate(claimants, *capacity, analysis.report.all.weight());
-        for (std::size_t i = 0; i < members.size(); ++i) {
-            members[i].allocation = allocations[i];
-        }
+    settleRules(parts, analysis.report.all.weight());
+    std::vector<Report> members;
+    auto member = groups.members.begin();
+    for (PricedPart& part : parts) {
+        addFigures(evidence, part);
+        (member++)->second = {part.terms.costs.value().actions, part.terms.heldBins, part.terms.rule.thresholds};
+        members.push_back(std::move(part.report));
     }
     Sums others;
     for (const Population& group : evidence.groups) {
         others += groups.members.contains(group.name) ? Sums{} : group.tally.total();
     }
     analysis.report.pool(std::move(members), others, analysis.terms);
+}
+
+/// The rows take the slots that the whole's policy gives them, and their own minimum may take no more.
+Report figuresOfSome(const Evidence& evidence, PricedPart part, const Analysis& whole) {
+    addFigures(evidence, part);
+    Report& report = part.report;
+    report.cutoffs = whole.terms.groups ? part.terms.rule.thresholds : whole.report.cutoffs;
+    std::optional<Limit> limit;
+    if (whole.report.allocation && !whole.terms.groups) {
+        report.allocation = allocateAt({part.partition, whole.terms}, *whole.report.allocation);
+        report.costModelAllocation =
+            allocateAt({part.partition, underCostModel(whole.terms)}, whole.report.costModelAllocation.value());
+        const std::size_t action = limitedActionOf(whole.terms);
+        limit = whole.report.allocation->binds() ? std::optional(Limit{action, report.actions()[action].weight()})
+                                                 : std::nullopt;
+    }
+    if (part.terms.costs) {
+        report.minimum = cheapestWithin(part.partition, *part.terms.costs, limit);
+    }
+    return report;
 }
 
 } // namespace
@@ -132,17 +142,18 @@ Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
                                [&](const auto& member) { return &groupNamed(evidence, member.first); });
     }
     resolved = withEdges(resolved, evidence.whole, members);
-    const Partition partition(evidence.whole, resolved);
-    deriveThresholds(resolved, partition);
-    analysis.report = figuresOf(evidence, partition, resolved);
+    // With groups, the capacity is the members' to share.
+    std::vector<PricedPart> whole{{{evidence.whole, resolved}, resolved.groups ? oneForAll(resolved) : resolved}};
+    settleRules(whole, evidence.whole.tally.total().weight());
+    addFigures(evidence, whole[0]);
+    resolved.rule.thresholds = whole[0].terms.rule.thresholds;
+    resolved.rule.tie = whole[0].terms.rule.tie;
+    resolved.numeric = whole[0].terms.numeric;
+    analysis.report = whole[0].report;
     if (resolved.groups) {
         addMembers(evidence, analysis, *resolved.groups);
     } else if (resolved.costs) {
-        if (resolved.capacity) {
-            analysis.report.allocation =
-                allocate({{partition, resolved}}, *resolved.capacity, analysis.report.all.weight())[0];
-        }
-        analysis.report.worstCase = worstCaseOf(analysis.report, partition, *resolved.costs);
+        analysis.report.worstCase = worstCaseOf(whole[0]);
     }
     analysis.qualification = qualify(analysis.report, resolved, now);
     return analysis;
@@ -158,14 +169,24 @@ Analysis priceGroup(const Evidence& evidence, const Population& group, const Ana
         for (std::size_t bin = 0; isOfTheTerms && bin < part.terms.bins.count; ++bin) {
             part.terms.heldBins.insert(bin);
         }
-        const Partition partition(group, part.terms);
-        part.report = figuresOf(evidence, partition, part.terms);
-        if (const auto& allocation = whole.report.allocation; allocation && !whole.terms.groups) {
-            part.report.allocation = allocateAt({partition, whole.terms}, *allocation);
-        }
+        part.report = figuresOfSome(evidence, {{group, part.terms}, part.terms}, whole);
     }
     part.qualification = qualify(part.report, part.terms, now);
     return part;
+}
+
+Reading statedReadingOf(const Cohort& cohort) {
+    Reading reading = withoutPrivateValues(cohort.source.reading);
+    const auto spellingOf = [&](const std::string& key, const std::string& otherwise) {
+        const auto label = cohort.findings.labels.find(key);
+        return label != cohort.findings.labels.end() ? label->second.spelling : otherwise;
+    };
+    if (reading.count.empty()) {
+        const Conventions& conventions = cohort.inference.conventions;
+        reading.positive = spellingOf(conventions.positive, conventions.positive);
+        reading.negative = spellingOf(conventions.negative, reading.negative);
+    }
+    return reading;
 }
 
 Terms prefilled(Terms terms, const Evidence& evidence) {

@@ -19,6 +19,15 @@ Json partJson(Json json, const Analysis& analysis) {
     return json;
 }
 
+Json statedSourceJson(const Evidence& evidence) {
+    const Cohort& cohort = *evidence.cohort;
+    Json json{{"file", fileNameOf(cohort.source.path)}};
+    json.update(cohortJson({}, statedReadingOf(cohort)));
+    json.erase("path");
+    json["filtered_out"] = cohort.findings.filteredOut;
+    return json;
+}
+
 /// One list of rows, each made by `figuresOf`.
 template <typename Items, typename FiguresOf>
 Json rowsJson(const Items& items, const FiguresOf& figuresOf) {
@@ -55,12 +64,13 @@ Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant no
     json["groups"] = groupsJson(evidence, evidence.groups, analysis, now);
     json["calibrator"] = evidence.calibrator ? calibratorJson(*evidence.calibrator) : Json();
     if (evidence.calibrator) {
-        // Nothing in a report depends on a file's name.
+        // Only `source` depends on a file's name.
         json["calibrator"]["fitted_on"].erase("name");
     }
     if (analysis.terms.groups) {
         json["policy"]["saving_over_one_threshold"] = figureJson(savingOverOneThreshold(evidence, analysis));
     }
+    json["source"] = statedSourceJson(evidence);
     json["remarks"] = remarksOnCosts(analysis);
     json["advice"] = {{"kind", kAdviceNames(advice.kind)}, {"message", advice.sentence}};
     return json;
@@ -88,22 +98,26 @@ Json curvesJson(const Evidence& evidence, Progress& progress) {
     return json;
 }
 
-Json comparisonJson(const Evidence& other, const Comparison& comparison) {
+Json comparisonJson(const ModelComparison& comparison) {
     Json differences;
     for (const Difference& each : comparison.differences) {
         differences[std::string(each.key)] = {{"difference", figureJson(each.other - each.current)},
                                               {"interval", intervalJson(each.interval)}};
     }
-    return partJson({{"evidence_id", other.id}, {"paired", comparison.isPaired}, {"differences", differences}},
-                    comparison.other);
+    return partJson({{"evidence_id", comparison.other.evidence->id},
+                     {"source", statedSourceJson(*comparison.other.evidence)},
+                     {"paired", comparison.isPaired},
+                     {"differences", differences}},
+                    comparison.other.analysis);
 }
 
 Json candidatesJson(const std::vector<Candidate>& candidates, const Terms& terms, Instant now) {
     Json list = Json::array();
+    const std::vector<Analysis> analyses = priceCandidates(candidates, terms, now);
     for (const Candidate& candidate : candidates) {
         Json entry{{"method", candidate.method ? kMethodNames(*candidate.method) : "none"},
                    {"fault", candidate.evidence ? Json() : Json(candidate.fault)}};
-        list.push_back(candidate.evidence ? partJson(entry, priceCandidate(candidate, terms, now)) : entry);
+        list.push_back(candidate.evidence ? partJson(entry, analyses[list.size()]) : entry);
     }
     return list;
 }

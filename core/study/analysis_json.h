@@ -11,7 +11,7 @@ Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant no
 /// The parts that are added on request.
 Json groupsJson(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole, Instant now);
 Json curvesJson(const Evidence& evidence, Progress& progress);
-Json comparisonJson(const Evidence& other, const Comparison& comparison);
+Json comparisonJson(const ModelComparison& comparison);
 
 Json candidatesJson(const std::vector<Candidate>& candidates, const Terms& terms, Instant now);
 

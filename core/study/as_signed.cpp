@@ -4,6 +4,8 @@
 #include "study/case_ids.h"
 #include "table/cells.h"
 
+#include <algorithm>
+
 namespace calibrant {
 namespace {
 

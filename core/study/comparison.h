@@ -14,16 +14,24 @@ struct Difference {
     Interval interval = {};
 };
 
-struct Comparison {
-    Analysis other;
-    /// Whether the two come from one table, and so were compared row by row, which gives far tighter intervals.
+/// One set of scores, on the rows that are compared.
+struct ComparedSide {
+    EvidencePtr evidence;
+    Analysis analysis;
+};
+
+struct ModelComparison {
+    ComparedSide own;
+    ComparedSide other;
+    /// Whether the two are of the same cases, and so were compared row by row, which gives far tighter intervals. Each
+    /// then has only the rows that both have: none that a calibrator was fitted on, and none that one of them skips.
     bool isPaired = false;
     std::vector<Difference> differences;
 };
 
-/// Prices `other` under the same bins, costs and rule, with one table for all groups and no capacity. Takes a pass over
-/// the rows, so it is for a worker.
-Comparison compare(const Evidence& current, const Analysis& analysis, const Evidence& other, Instant now,
+/// Prices both under the same bins, costs, rule and capacity, and by group if both have the terms' groups. Takes a pass
+/// over the rows, so it is for a worker.
+ModelComparison compare(const EvidencePtr& current, const Terms& resolved, const EvidencePtr& other, Instant now,
                    Progress& progress);
 
 } // namespace calibrant

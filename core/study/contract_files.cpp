@@ -2,8 +2,11 @@
 
 #include "contract/server.h"
 #include "contract/summary.h"
+#include "policy/private_filters.h"
 #include "study/files.h"
+#include "study/sealed_filters.h"
 #include "table/csv_writer.h"
+#include "table/rereadable.h"
 
 #include <QDir>
 #include <QLockFile>
@@ -102,12 +105,18 @@ CohortPtr readEvidenceOf(const Contract& contract, const std::string& path, Prog
     const std::string remedy = "The contract rests on a query's result. Give that result, or run the query again.";
     CohortPtr cohort;
     try {
-        cohort = std::make_shared<Cohort>(readCohort({path, reading}, progress));
+        // Opening a sealed filter takes a reading of its own.
+        const bool isReadTwice = std::ranges::any_of(
+            reading.where, [](const std::string& filter) { return sealedPartOf(filter).has_value(); });
+        const auto copy = isReadTwice ? std::make_unique<Rereadable>(path, progress) : nullptr;
+        CohortSource source{copy ? copy->path() : path, reading};
+        source.reading.where = unsealedFiltersOf(source, progress);
+        cohort = std::make_shared<Cohort>(readCohort(source, progress));
         // Version 0.1.0 signed 26/01/15 as having its year last, without asking.
         if (const auto& seen = cohort->findings.dates;
             reading.dateOrder == DateOrder::Unstated && seen.leavesYearInDoubt()) {
-            reading.dateOrder = seen.monthFirst ? DateOrder::MonthFirst : DateOrder::DayFirst;
-            cohort = std::make_shared<Cohort>(readCohort({path, reading}, progress));
+            source.reading.dateOrder = seen.monthFirst ? DateOrder::MonthFirst : DateOrder::DayFirst;
+            cohort = std::make_shared<Cohort>(readCohort(source, progress));
         }
     } catch (const InputError& error) {
         throw reading.scoreDigits > 0 ? InputError(error.what() + ('\n' + remedy), error.optionHint()) : error;
@@ -159,6 +168,9 @@ std::vector<ContractFile> findContracts(const std::vector<std::string>& files, P
             ContractFile file{path, text, UntrustedContract::parse(text)};
             const auto copy =
                 std::ranges::find(found, file.claims.id, [](const ContractFile& other) { return other.claims.id; });
+            if (file.claims.keyIds.empty()) {
+                continue;
+            }
             if (copy == found.end()) {
                 found.push_back(std::move(file));
             } else if (file.claims.keyIds.size() > copy->claims.keyIds.size() &&

@@ -41,8 +41,8 @@ void setCost(Terms& terms, std::size_t action, double Price::* outcome, double c
     }
     costs.actions.at(action).price.*outcome = cost;
     costs.widenRanges();
-    if (!terms.groups && costs.actions.size() > 2 && !std::ranges::is_sorted(costs.actions, std::greater(), slopeOf)) {
-        std::ranges::sort(costs.actions, std::greater(), slopeOf);
+    if (!terms.groups && costs.actions.size() > 2 && costs.firstOutOfOrder()) {
+        std::ranges::stable_sort(costs.actions, std::greater(), slopeOf);
         followCostsAgain(terms);
     }
 }
@@ -75,7 +75,7 @@ void addAction(Terms& terms) {
 
 void removeAction(Terms& terms, std::size_t action) {
     if (terms.capacity && terms.capacity->action == terms.costs.value().actions.at(action).name) {
-        terms.setRule({Source::CostModel, terms.rule.tie, {}, {}});
+        terms.setCapacity(std::nullopt);
     }
     for (std::vector<Action>* actions : actionListsOf(terms)) {
         actions->erase(actions->begin() + static_cast<std::ptrdiff_t>(action));

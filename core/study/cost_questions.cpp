@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "contract/summary.h"
 #include "evidence/partition.h"
+#include "study/priced_parts.h"
 
 namespace calibrant {
 
@@ -22,7 +23,7 @@ std::vector<std::string> remarksOnCosts(const Analysis& analysis) {
     const bool missesAll =
         unacted > 0.98 && report.costModelRanges[0].eventWeight > 0.98 * report.decided().eventWeight;
     const bool takesAll = report.costModelRanges.back().weight() > 0.98 * report.decided().weight();
-    if (remarks.empty() && (takesAll || missesAll)) {
+    if (remarks.empty() && !analysis.terms.capacity && (takesAll || missesAll)) {
         remarks.push_back(std::string("At these costs nearly ") + (missesAll ? "no one" : "everyone") +
                           " is acted on (" + format::percent(1 - unacted) +
                           "), so the scores hardly matter. If the real limit is how many cases can be handled, set a "
@@ -37,20 +38,36 @@ std::string describeOrigin(const Analysis& analysis) {
     if (!costs || source == Source::CostModel) {
         return costs ? "It follows the costs, and is best if the probabilities are right." : "No costs are declared.";
     }
+    if (source == Source::Capacity) {
+        const Bill bill = analysis.report.bill(*costs);
+        const double added = bill.total() - bill.unlimitedTotal;
+        return "It follows the costs within the limit, which " +
+               (analysis.report.allocation.value().binds()
+                    ? (added < 0 ? "saves " : "adds ") + format::amount(std::abs(added))
+                    : "turns no one away") +
+               " on this cohort.";
+    }
     const double price = analysis.totalCost() - analysis.report.costModelCost(*costs);
     return "On this cohort " + describeSource(source) + " costs " +
            (price == 0 ? "the same as" : format::amount(std::abs(price)) + (price > 0 ? " more than" : " less than")) +
-           " the cost model" + (source == Source::Empirical ? ", with hindsight." : ".");
+           " the cost model" + (analysis.terms.capacity ? " within the limit" : "") +
+           (source == Source::Empirical ? ", with hindsight." : ".");
 }
 
 double savingOverOneThreshold(const Evidence& evidence, const Analysis& analysis) {
+    std::vector<PricedPart> parts;
+    for (auto& [name, terms] : partsOf(analysis.terms)) {
+        terms.rule = {Source::Override, terms.rule.tie, analysis.terms.rule.thresholds, {}};
+        parts.push_back({{groupNamed(evidence, name), terms}, terms});
+    }
+    settleRules(parts, analysis.report.all.weight());
     double saving = 0;
     auto member = analysis.report.members.begin();
-    for (auto& [name, terms] : partsOf(analysis.terms)) {
-        terms.rule.thresholds = analysis.terms.rule.thresholds;
-        const CostTable& costs = terms.costs.value();
-        saving += member->costOf(Partition(groupNamed(evidence, name), terms).byAction(terms), costs) -
-                  member->costOf(member->ranges, costs);
+    for (const PricedPart& part : parts) {
+        const CostTable& costs = part.terms.costs.value();
+        const auto& allocation = part.report.allocation;
+        saving += member->costOf(allocation ? allocation->actions : part.partition.byAction(part.terms), costs) -
+                  member->totalCost(costs);
         ++member;
     }
     return saving;

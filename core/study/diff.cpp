@@ -1,6 +1,7 @@
 #include "study/diff.h"
 
 #include "base/format.h"
+#include "policy/private_filters.h"
 #include "policy/terms_json.h"
 
 #include <nlohmann/json.hpp>
@@ -15,7 +16,9 @@ struct Answerable {
 };
 
 /// The first that fits.
-constexpr std::array<Answerable, 22> kAnswerable{{
+constexpr std::array<Answerable, 24> kAnswerable{{
+    {"cutoffs", Change::Kind::Threshold, "threshold"},
+    {"cohort.reverse", Change::Kind::Model, "model"},
     {"terms.scope.model", Change::Kind::Model, "model"},
     {"terms.scope.data", Change::Kind::Model, "model"},
     {"cohort.score", Change::Kind::Model, "model"},
@@ -72,6 +75,19 @@ void walk(const Json& before, const Json& after, const std::string& path,
     }
 }
 
+Json cutoffsJson(const Contract& contract) {
+    const auto& groups = contract.terms.groups;
+    if (!groups) {
+        return figuresJson(contract.report.cutoffs);
+    }
+    Json json;
+    auto report = contract.report.members.begin();
+    for (const auto& member : groups->members) {
+        json[member.first] = figuresJson((report++)->cutoffs);
+    }
+    return json;
+}
+
 Json comparedPartOf(const Contract& contract) {
     Json calibrator{{"method", nullptr}, {"id", nullptr}};
     if (contract.calibrator) {
@@ -79,7 +95,8 @@ Json comparedPartOf(const Contract& contract) {
     }
     return {{"terms", termsJson(contract.terms, TermsForm::Resolved)},
             {"calibrator", calibrator},
-            {"cohort", cohortJson(contract.cohortName, contract.reading)},
+            {"cohort", cohortJson(contract.cohortName, withoutPrivateValues(contract.reading))},
+            {"cutoffs", contract.terms.capacity ? cutoffsJson(contract) : Json()},
             {"evidence_id", contract.evidenceId}};
 }
 
@@ -101,6 +118,9 @@ std::string describePath(const std::string& path, const Terms& terms) {
                                                           {"terms.rule.reason", "Reason for the threshold"},
                                                           {"terms.costs.version", "Cost table version"},
                                                           {"evidence_id", "The cohort's rows"}};
+    if (terms.capacity && (path == "cutoffs" || path == "terms.rule.thresholds")) {
+        return path == "cutoffs" ? "Cut-offs under the limit" : "Thresholds with room for all";
+    }
     if (names.contains(path)) {
         return names.at(path);
     }
@@ -131,6 +151,15 @@ std::string describeValue(const std::string& json) {
                                [](const Json& item) { return describeValue(item.dump()); });
         return items.empty() ? "none" : join(items);
     }
+    if (value.is_object()) {
+        std::vector<std::string> items;
+        for (const auto& item : value.items()) {
+            std::string key = item.key();
+            std::ranges::replace(key, '_', ' ');
+            items.push_back((key == "name" ? "" : key + ' ') + describeValue(item.value().dump()));
+        }
+        return '(' + join(items) + ')';
+    }
     if (value.is_number_float()) {
         return format::exact(format::significant(value.get<double>(), 6));
     }
@@ -138,17 +167,14 @@ std::string describeValue(const std::string& json) {
 }
 
 std::string describeChanges(const Contract& before, const Contract& after) {
-    constexpr std::size_t most = 6;
-    const std::vector<Change> changes = changesBetween(before, after);
     std::vector<std::string> parts;
-    for (const Change& change : std::span(changes).first(std::min(most, changes.size()))) {
-        const bool isBrief = change.before.size() + change.after.size() < 80;
-        parts.push_back(
-            describePath(change.path, after.terms) +
-            (isBrief ? ": " + describeValue(change.before) + " → " + describeValue(change.after) : ": changed"));
-    }
-    if (changes.size() > most) {
-        parts.push_back("and " + format::counted(static_cast<double>(changes.size() - most), "more change"));
+    for (const Change& change : changesBetween(before, after)) {
+        // An id or a list of edges says nothing to a reader, but no cost may pass unseen.
+        const bool isWorthSpelling =
+            change.kind == Change::Kind::Costs || change.before.size() + change.after.size() < 80;
+        parts.push_back(describePath(change.path, after.terms) +
+                        (isWorthSpelling ? ": " + describeValue(change.before) + " → " + describeValue(change.after)
+                                         : ": changed"));
     }
     return parts.empty() ? "Only its dates." : join(parts, " · ");
 }

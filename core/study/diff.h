@@ -28,7 +28,7 @@ std::string describePath(const std::string& path, const Terms& terms);
 
 /// Its `before` or `after` in words: no brackets, and no more digits than a reader can use.
 std::string describeValue(const std::string& json);
-/// The first few changes, in one line.
+/// Every change, in one line.
 std::string describeChanges(const Contract& before, const Contract& after);
 
 } // namespace calibrant

@@ -1,6 +1,7 @@
 #include "study/evidence.h"
 
 #include "base/digest.h"
+#include "base/format.h"
 #include "evidence/calibrator_fit.h"
 #include "evidence/direction.h"
 #include "evidence/holdout.h"
@@ -72,6 +73,18 @@ void finish(const Evidence& evidence, Population& population, Progress& progress
     measurePopulation(population, !evidence.isRankingOnly(), progress);
 }
 
+/// A contract holds it, so an end that is one row's score is moved out, by a millionth of the range at most.
+Interval rangeAround(const Tally& tally) {
+    const double low = tally.score(0);
+    const double high = tally.score(tally.size() - 1);
+    const double margin = high * 1e-6 - low * 1e-6;
+    const auto outside = [&](double score) {
+        return format::significant(score, 6) == score || margin == 0 ? score
+                                                                     : format::roundestBetween(score, score + margin);
+    };
+    return {0 - outside(-low), outside(high)};
+}
+
 /// The id is of the scores as read, so that it does not hang on the last digit of a logarithm.
 Evidence finished(Evidence evidence, std::optional<Calibrator> calibrator, Progress& progress) {
     progress.report("Measuring", 0.5);
@@ -82,7 +95,7 @@ Evidence finished(Evidence evidence, std::optional<Calibrator> calibrator, Progr
     };
     if (calibrator) {
         const Tally& tally = evidence.whole.tally;
-        calibrator->seen = {tally.score(0), tally.score(tally.size() - 1)};
+        calibrator->seen = rangeAround(tally);
         evidence.checks.calibratorId = calibrator->map.id();
         evidence.checks.sharedWithFit = calibrator->sharedRows;
         evidence.calibrator = std::move(calibrator);

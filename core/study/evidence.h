@@ -33,6 +33,8 @@ struct Evidence {
     [[nodiscard]] bool isRankingOnly() const { return cohort->source.reading.scale == Scale::Raw && !calibrator; }
 };
 
+using EvidencePtr = std::shared_ptr<const Evidence>;
+
 /// Throws InputError for a cohort that is not usable.
 Evidence measure(const CohortPtr& cohort, Progress& progress);
 

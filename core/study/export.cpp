@@ -2,7 +2,9 @@
 
 #include "base/format.h"
 #include "contract/verification.h"
+#include "policy/private_filters.h"
 #include "study/files.h"
+#include "study/sealed_filters.h"
 #include "table/parts.h"
 
 #include <cstdio>
@@ -34,17 +36,40 @@ void setLifetime(Draft& draft, std::optional<std::int64_t> validDays, Instant no
     }
 }
 
+void requireRoomToApprove(const Contract& contract, std::size_t bytes) {
+    constexpr std::size_t signatureBytes = 256;
+    if (bytes + kMaxSignatures * signatureBytes <= kMaxJsonBytes) {
+        return;
+    }
+    const auto& groups = contract.terms.groups;
+    const bool hasLongNotes = contract.terms.notes.size() > bytes / 4;
+    throw Refusal("The contract would take " + format::amount(std::ceil(static_cast<double>(bytes) / (1U << 20U))) +
+                  " MiB, and a service reads at most " + std::to_string(kMaxJsonBytes >> 20U) + " MiB. " +
+                  (groups && !hasLongNotes
+                       ? "It holds " + format::counted(static_cast<double>(contract.terms.bins.count), "bin") +
+                             " for each of " + format::counted(static_cast<double>(groups->members.size()), "group") +
+                             ": use fewer bins, or fewer groups."
+                       : "Shorten its notes and names, or use a calibrator other than isotonic."));
+}
+
 } // namespace
 
 UntrustedContract UntrustedContract::parse(std::string_view text) {
     const Envelope envelope = Envelope::parse(text);
     UntrustedContract result{envelope.contractId(), Contract::parse(envelope.payload()), {}};
-    std::ranges::transform(envelope.signatures(), std::back_inserter(result.keyIds), &Envelope::Signature::keyId);
+    for (const Envelope::Signature& signature : envelope.signatures()) {
+        if (signature.bytes.size() == kSignatureBytes) {
+            result.keyIds.push_back(signature.keyId);
+        }
+    }
     return result;
 }
 
 UntrustedContract UntrustedContract::load(const std::string& path) {
-    const std::string text = readSmallFile(path);
+    return read(path, readSmallFile(path));
+}
+
+UntrustedContract UntrustedContract::read(const std::string& path, std::string_view text) {
     try {
         return parse(text);
     } catch (const InputError& error) {
@@ -57,7 +82,7 @@ Contract contractOf(const Evidence& evidence, const Analysis& analysis) {
     contract.terms = analysis.terms;
     contract.cohortName = fileNameOf(evidence.cohort->source.path);
     contract.cohortSha256 = evidence.cohort->fileSha256;
-    contract.reading = evidence.cohort->source.reading;
+    contract.reading = withoutPrivateValues(evidence.cohort->source.reading);
     contract.calibrator = evidence.calibrator;
     contract.evidenceId = evidence.id;
     contract.skipped = evidence.skipped();
@@ -122,10 +147,16 @@ void requireUnchangedCohort(const Evidence& evidence, Progress& progress) {
                   " since it was analysed. Load it again and check the figures before you sign.");
 }
 
+Contract withFiltersSealed(Contract contract, const Evidence& evidence, Progress& progress) {
+    contract.reading.where = sealedFiltersOf(evidence.cohort->source, progress);
+    return contract;
+}
+
 std::string writeContract(const Contract& contract, const PrivateKey& key, const std::string& path) {
     Envelope envelope(contract.payload());
     envelope.sign(key);
     const std::string text = envelope.text();
+    requireRoomToApprove(contract, text.size());
     if (const Verification check = verify(text, Trust::ofKey(key.publicKey()), contract.notBefore); !check.valid()) {
         throw Refusal("The contract would not verify, so it was not written. " + check.message());
     }

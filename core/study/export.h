@@ -11,10 +11,12 @@ namespace calibrant {
 struct UntrustedContract {
     std::string id;
     Contract contract;
-    /// What the signatures claim to be from.
+    /// What the signatures claim to be from. What cannot be a signature is left out.
     std::vector<std::string> keyIds;
 
     static UntrustedContract parse(std::string_view text);
+    /// As parse(), with the file's name in any error.
+    static UntrustedContract read(const std::string& path, std::string_view text);
     static UntrustedContract load(const std::string& path);
 };
 
@@ -41,6 +43,10 @@ Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOp
 
 /// Throws a Refusal if the cohort's file is no longer the one that was analysed.
 void requireUnchangedCohort(const Evidence& evidence, Progress& progress);
+
+/// The contract with the values of its private filters sealed, so that its evidence can be checked. It may read the
+/// cohort again.
+Contract withFiltersSealed(Contract contract, const Evidence& evidence, Progress& progress);
 
 /// Signs, checks that the result verifies, and writes a new file. Returns the contract's id.
 std::string writeContract(const Contract& contract, const PrivateKey& key, const std::string& path);

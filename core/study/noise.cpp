@@ -1,8 +1,8 @@
 #include "study/noise.h"
 
 #include "evidence/curves.h"
+#include "evidence/limited_minimum.h"
 #include "evidence/parallel.h"
-#include "evidence/partition.h"
 #include "evidence/random.h"
 
 #include <numeric>
@@ -19,13 +19,15 @@ constexpr std::size_t kFolds = 5;
 struct Cells {
     std::vector<double> lowestScores;
     std::vector<Sums> sums;
-    WeightSpread spread;
     CostTable costs;
+    /// The action is past the last where nothing is limited. The slots are a share of the cells' weight.
+    Limit limit;
 };
 
-Cells cellsFor(const Population& population, const Terms& terms, std::size_t count) {
+Cells cellsFor(const Population& population, const Terms& terms, std::optional<Limit> limit, std::size_t count) {
     const Partition partition(population, terms);
-    Cells cells{{}, {}, population.spread, terms.costs.value()};
+    Cells cells{{}, {}, terms.costs.value(), limit.value_or(Limit{kMaxActions})};
+    cells.limit.slots /= std::max(partition.decided(population.tally.whole()).weight(), 1e-300);
     for (const Span& span : cellsOf(population.tally, count)) {
         if (const Sums sums = partition.decided(span); sums.rows > 0) {
             cells.lowestScores.push_back(population.tally.score(span.begin));
@@ -36,22 +38,23 @@ Cells cellsFor(const Population& population, const Terms& terms, std::size_t cou
 }
 
 /// The Poisson bootstrap: each row comes back a random number of times with mean 1.
-Sums redrawn(const Sums& sums, const WeightSpread& spread, std::mt19937_64& random) {
-    const auto draw = [&](double weight, double rowWeight) {
+Sums redrawn(const Sums& sums, std::mt19937_64& random) {
+    const auto draw = [&](double weight, double squares) {
+        const double rowWeight = weight > 0 ? squares / weight : 1;
         return rowWeight * binomialDraw(1e18, weight / rowWeight / 1e18, random);
     };
-    const double events = draw(sums.eventWeight, spread.events);
-    return {0, 0, events, draw(sums.nonEventWeight, spread.nonEvents), 0};
+    const double events = draw(sums.eventWeight, sums.eventSquares);
+    return {0, 0, events, draw(sums.nonEventWeight, sums.nonEventSquares), 0};
 }
 
-std::vector<std::size_t> bestCuts(const std::vector<Sums>& cells, const CostTable& costs) {
-    std::vector<Block> hull;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (cells[i].weight() > 0) {
-            poolInto(hull, {i, cells[i].eventWeight, cells[i].nonEventWeight});
-        }
+/// With other sums in the same cells.
+std::vector<CellAction> bestActions(const Cells& cells, const std::vector<Sums>& sums) {
+    std::vector<ScoreCell> drawn;
+    double weight = 0;
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+        weight += drawn.emplace_back(ScoreCell{sums[i], cells.lowestScores[i]}).sums.weight();
     }
-    return cheapestCuts(hull, costs, cells.size());
+    return cheapestWithin(drawn, cells.costs, {cells.limit.action, cells.limit.slots * weight});
 }
 
 Interval middleOf(std::vector<double>& draws) {
@@ -77,9 +80,12 @@ double crossValidated(const Cells& cells, std::mt19937_64& random) {
             training[i].eventWeight -= test[i].eventWeight;
             training[i].nonEventWeight -= test[i].nonEventWeight;
         }
-        const std::vector<std::size_t> cuts = bestCuts(training, cells.costs);
+        const std::vector<CellAction> best = bestActions(cells, training);
         for (std::size_t i = 0; i < test.size(); ++i) {
-            cost += cells.costs.actions[std::ranges::upper_bound(cuts, i) - cuts.begin()].price.of(test[i]);
+            const auto costUnder = [&](std::size_t action) { return cells.costs.actions[action].price.of(test[i]); };
+            const double share = best[i].limitedShare;
+            cost += share > 0 ? std::lerp(costUnder(best[i].otherwise), costUnder(cells.limit.action), share)
+                              : costUnder(best[i].otherwise);
         }
     }
     return cost;
@@ -103,7 +109,7 @@ Interval totalCostInterval(const Analysis& analysis) {
     for (double& total : totals) {
         double weight = 0;
         for (const auto& [sums, price] : priced) {
-            const Sums drawn = redrawn(sums, whole.spread, random);
+            const Sums drawn = redrawn(sums, random);
             total += price.of(drawn);
             weight += drawn.weight();
         }
@@ -119,10 +125,11 @@ void resampleThresholds(const Cells& cells, SamplingNoise& noise, Progress& prog
         std::mt19937_64 random(resample);
         std::vector<Sums> drawn;
         std::ranges::transform(cells.sums, std::back_inserter(drawn),
-                               [&](const Sums& sums) { return redrawn(sums, cells.spread, random); });
-        const std::vector<std::size_t> cuts = bestCuts(drawn, cells.costs);
+                               [&](const Sums& sums) { return redrawn(sums, random); });
+        const std::vector<double> cuts =
+            thresholdsOf(bestActions(cells, drawn), cells.lowestScores, cells.costs.actions.size(), cells.limit.action);
         for (std::size_t i = 0; i < cuts.size(); ++i) {
-            draws[i][resample] = cuts[i] < drawn.size() ? cells.lowestScores[cuts[i]] : kInfinity;
+            draws[i][resample] = cuts[i];
         }
     });
     std::ranges::transform(draws, std::back_inserter(noise.bestThresholds), middleOf);
@@ -139,7 +146,14 @@ SamplingNoise noiseOf(const Evidence& evidence, const Analysis& analysis, Progre
     const auto parts = partsOf(analysis.terms);
     for (const auto& part : parts) {
         const Population& population = analysis.terms.groups ? groupNamed(evidence, part.first) : evidence.whole;
-        const Cells cells = cellsFor(population, part.second, std::max<std::size_t>(200, kCells / parts.size()));
+        std::optional<Limit> limit = limitOf(part.second, analysis.report.all.weight());
+        if (limit && analysis.terms.groups) {
+            // Each group keeps the slots that the cohort minimum gives it.
+            limit->slots = analysis.report.members.at(memberIndex(analysis.terms, part.first))
+                               .minimum.actions[limit->action]
+                               .weight();
+        }
+        const Cells cells = cellsFor(population, part.second, limit, std::max<std::size_t>(200, kCells / parts.size()));
         std::vector<double> rounds(kRounds);
         forEachIndex(kRounds, [&](std::size_t round) {
             progress.throwIfCancelled();

@@ -27,10 +27,32 @@ Terms termsForCalibrator(Terms terms, const std::optional<Calibrator>& next) {
     return terms;
 }
 
-Analysis priceCandidate(const Candidate& candidate, const Terms& terms, Instant now) {
-    return candidate.evidence
-               ? price(*candidate.evidence, termsForCalibrator(terms, candidate.evidence->calibrator), now)
-               : Analysis{};
+std::vector<Analysis> priceCandidates(const std::vector<Candidate>& candidates, const Terms& terms, Instant now) {
+    std::vector<Analysis> analyses(candidates.size());
+    const auto fitted =
+        std::ranges::find_if(candidates, [](const Candidate& each) { return each.method && each.evidence; });
+    Terms common = termsForCalibrator(terms, std::nullopt);
+    const bool holdsWhatIsThin = common.bins.kind == BinScheme::Kind::Auto;
+    if (!candidates.empty()) {
+        common.bins = price(*(fitted != candidates.end() ? *fitted : candidates[0]).evidence, common, now).terms.bins;
+    }
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        const EvidencePtr& evidence = candidates[i].evidence;
+        if (!evidence) {
+            continue;
+        }
+        analyses[i] = price(*evidence, common, now);
+        Terms held = common;
+        for (const Failure& failure : analyses[i].qualification.failures) {
+            if (holdsWhatIsThin && failure.gate == Gate::Support) {
+                held = withBinsHeld(held, analyses[i].terms, failure.bins, true);
+            }
+        }
+        if (!held.heldBins.empty()) {
+            analyses[i] = price(*evidence, held, now);
+        }
+    }
+    return analyses;
 }
 
 } // namespace calibrant

@@ -20,7 +20,8 @@ std::vector<Candidate> tryCalibrators(const CohortPtr& cohort, const CalibratorP
 /// and the scope names the new calibrator.
 Terms termsForCalibrator(Terms terms, const std::optional<Calibrator>& next);
 
-/// Under the terms as they would be with it. One that could not be fitted has only undefined figures.
-Analysis priceCandidate(const Candidate& candidate, const Terms& terms, Instant now);
+/// All on the same bins, so that none looks better for having wider ones. Edges that follow the cohort are set on the
+/// first calibrator's probabilities. One that could not be fitted has only undefined figures.
+std::vector<Analysis> priceCandidates(const std::vector<Candidate>& candidates, const Terms& terms, Instant now);
 
 } // namespace calibrant

@@ -1,5 +1,6 @@
 #include "study/sensitivity.h"
 
+#include "evidence/limited_minimum.h"
 #include "evidence/partition.h"
 
 namespace calibrant {
@@ -22,18 +23,37 @@ Interval ratiosNearBest(const Sensitivity& sensitivity) {
     return ratios.low <= ratios.high && std::isfinite(ratios.low) ? ratios : Interval{};
 }
 
+/// The cuts, from the first to the last, that keep two actions within any capacity.
+Span cutsWithin(const Partition& partition, const std::optional<Limit>& limit) {
+    const Tally& tally = partition.tally();
+    if (!limit) {
+        return tally.whole();
+    }
+    if (limit->action == 1) {
+        return {tally.firstWhere([&](double score) {
+                    return !exceeds(partition.decided({tally.firstAtLeast(score), tally.size()}).weight(),
+                                    limit->slots);
+                }),
+                tally.size()};
+    }
+    return {0, tally.firstWhere([&](double score) {
+                return exceeds(partition.decided({0, tally.firstAbove(score)}).weight(), limit->slots);
+            })};
+}
+
 /// The best cut need not be a corner of the hull, so all are searched, by branch and bound.
 class MinimaxSearch {
 public:
-    MinimaxSearch(const Partition& partition, std::vector<CostTable> corners)
+    MinimaxSearch(const Partition& partition, std::vector<CostTable> corners, const std::optional<Limit>& limit)
         : partition_(partition), tally_(partition.tally()), corners_(std::move(corners)) {
-        const std::vector<Block> hull = partition.hull();
         for (const CostTable& corner : corners_) {
-            const std::vector<Sums> best = partition.between(cheapestCuts(hull, corner, tally_.size()));
+            const std::vector<Sums> best = cheapestWithin(partition, corner, limit).actions;
             least_.push_back(costOf(corner, best[0], best[1]));
         }
-        consider(tally_.size(), partition.decided(tally_.whole()), {});
-        search(tally_.whole(), {}, {});
+        const Span cuts = cutsWithin(partition, limit);
+        const Sums above = partition.decided({cuts.end, tally_.size()});
+        consider(cuts.end, partition.decided({0, cuts.end}), above);
+        search(cuts, partition.decided({0, cuts.begin}), above);
     }
 
     std::size_t cut = 0;
@@ -119,14 +139,23 @@ std::optional<Sensitivity> sensitivityOf(const Evidence& evidence, const Analysi
     result.falsePositive = costs->actions[1].price.ifNoEvent - costs->actions[0].price.ifNoEvent;
     result.falseNegative = costs->actions[0].price.ifEvent - costs->actions[1].price.ifEvent;
     result.errors = {actions[1].nonEventWeight, actions[0].eventWeight};
-    result.hullErrors = {{analysis.report.decided().nonEventWeight, 0}};
-    for (const Block& block : partition.hull()) {
+    const std::optional<Limit> limit = limitOf(analysis.terms, analysis.report.all.weight());
+    const Span cuts = cutsWithin(partition, limit);
+    result.hullErrors = {{partition.decided({cuts.begin, partition.tally().size()}).nonEventWeight,
+                          partition.decided({0, cuts.begin}).eventWeight}};
+    for (const Block& block : partition.hull(cuts)) {
         const CurvePoint last = result.hullErrors.back();
         result.hullErrors.push_back({std::max(0.0, last.x - block.nonEventWeight), last.y + block.eventWeight});
     }
+    if (limit) {
+        // These may share the last slots among equal scores, which no cut does.
+        const std::vector<Sums>& least = analysis.report.minimum.actions;
+        result.hullErrors.insert(result.hullErrors.end(),
+                                 {result.errors, {least[1].nonEventWeight, least[0].eventWeight}});
+    }
     result.ratios = ratiosNearBest(result);
     if (std::vector<CostTable> corners = costs->corners(); !corners.empty()) {
-        const MinimaxSearch search(partition, std::move(corners));
+        const MinimaxSearch search(partition, std::move(corners), limit);
         result.minimaxThreshold =
             search.cut < partition.tally().size() ? partition.tally().score(search.cut) : kInfinity;
         result.minimaxAvoidable = search.worst;
@@ -147,8 +176,8 @@ std::vector<NetBenefit> decisionCurve(const Tally& tally, const std::vector<doub
 
 std::vector<RateShift> eventRateCurve(const Evidence& evidence, const Analysis& analysis) {
     const Partition partition(evidence.whole, analysis.terms);
-    const std::vector<Block> hull = partition.hull();
     const Report& report = analysis.report;
+    const std::optional<Limit> limit = limitOf(analysis.terms, report.all.weight());
     std::vector<RateShift> curve;
     for (int step = -16; step <= 16; ++step) {
         // Events that are so many times as common cost as much as events that are so many times as dear.
@@ -158,9 +187,8 @@ std::vector<RateShift> eventRateCurve(const Evidence& evidence, const Analysis& 
         costs.hold->ifEvent *= factor;
         std::ranges::for_each(costs.actions, [factor](Action& action) { action.price.ifEvent *= factor; });
         const double weight = factor * report.all.eventWeight + report.all.nonEventWeight;
-        curve.push_back(
-            {factor * report.all.eventWeight / weight, report.costOf(report.actions(), costs) / weight,
-             report.costOf(partition.between(cheapestCuts(hull, costs, partition.tally().size())), costs) / weight});
+        curve.push_back({factor * report.all.eventWeight / weight, report.costOf(report.actions(), costs) / weight,
+                         report.costOf(cheapestWithin(partition, costs, limit).actions, costs) / weight});
     }
     return curve;
 }

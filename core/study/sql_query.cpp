@@ -5,6 +5,7 @@
 #include "evidence/conventions.h"
 #include "evidence/reduction.h"
 #include "evidence/row_filter.h"
+#include "policy/private_filters.h"
 
 namespace calibrant {
 namespace {
@@ -175,13 +176,7 @@ private:
 
     /// The result and its contract go to people who may not see the rows, so they name no case and no person.
     [[nodiscard]] std::string recordedFilter(const std::string& condition) const {
-        const RowFilter filter(condition);
-        Clauses personal = columnsNamedFor(Role::Id, {filter.column()});
-        personal.insert(personal.end(), reading_.id.begin(), reading_.id.end());
-        personal.push_back(reading_.entity);
-        return std::ranges::count(personal, columnKey(filter.column()), columnKey) > 0
-                   ? filter.column() + ' ' + kComparisonNames(filter.comparison()) + " (withheld)"
-                   : std::string(trimmed(condition));
+        return isPrivateFilter(condition, reading_) ? withValueWithheld(condition) : std::string(trimmed(condition));
     }
 
     /// As RowFilter::keeps() has it: NULL for a cell that cannot be ranked, which makes a bad row. So does a number or

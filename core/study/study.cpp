@@ -109,11 +109,18 @@ void CalibratorPlan::check() const {
 std::string studyText(const Study& study, const std::string& path) {
     Json scenarios = Json::array();
     std::ranges::transform(study.scenarios, std::back_inserter(scenarios), scenarioJson);
-    return prettyJson({{"format", kFormat},
-                       {"cohort", sourceJson(study.cohort, path)},
-                       {"calibrator", study.calibrator ? planJson(*study.calibrator, path) : Json()},
-                       {"terms", termsJson(study.terms, TermsForm::Study)},
-                       {"scenarios", scenarios}});
+    Json json{{"format", kFormat},
+              {"cohort", sourceJson(study.cohort, path)},
+              {"calibrator", study.calibrator ? planJson(*study.calibrator, path) : Json()},
+              {"terms", termsJson(study.terms, TermsForm::Study)},
+              {"scenarios", scenarios}};
+    if (const auto& rows = study.savedOn) {
+        json["saved_on"] = {{"sha256", rows->sha256},
+                            {"rows", figureJson(rows->rows)},
+                            {"events", figureJson(rows->events)},
+                            {"fit_evidence_id", rows->fitEvidenceId.empty() ? Json() : Json(rows->fitEvidenceId)}};
+    }
+    return prettyJson(json);
 }
 
 Study parseStudy(std::string_view text, const std::string& path) {
@@ -124,7 +131,7 @@ Study parseStudy(std::string_view text, const std::string& path) {
             throw InputError(std::string("This is not a study that this program knows: its format must be ") + kFormat +
                              ".");
         }
-        root.allowOnly({"format", "cohort", "calibrator", "terms", "scenarios"});
+        root.allowOnly({"format", "cohort", "calibrator", "terms", "scenarios", "saved_on"});
         const auto terms = root.find("terms");
         Study study{readSource(root.at("cohort"), path), terms ? readTerms(*terms, TermsForm::Study) : Terms{}};
         if (const auto plan = root.find("calibrator")) {
@@ -135,6 +142,11 @@ Study parseStudy(std::string_view text, const std::string& path) {
                 scenarios->mustBe("at most " + std::to_string(kMaxScenarios));
             }
             std::ranges::transform(scenarios->items(), std::back_inserter(study.scenarios), readScenario);
+        }
+        if (const auto rows = root.find("saved_on")) {
+            rows->allowOnly({"sha256", "rows", "events", "fit_evidence_id"});
+            study.savedOn = {rows->at("sha256").text(), rows->at("rows").number(), rows->at("events").number(),
+                             rows->textAt("fit_evidence_id")};
         }
         if (study.terms.groups) {
             adoptGroups(study, *study.terms.groups);

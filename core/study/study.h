@@ -27,12 +27,25 @@ struct Scenario {
 };
 inline constexpr std::size_t kMaxScenarios = 12;
 
+/// What a study's files held when it was saved. Its attestations are of these rows, and of no others.
+struct CohortFingerprint {
+    std::string sha256;
+    double rows = 0;
+    double events = 0;
+    /// Empty unless the calibrator is fitted on a second cohort.
+    std::string fitEvidenceId = {};
+
+    bool operator==(const CohortFingerprint&) const = default;
+};
+
 /// What the window saves and the command line reads.
 struct Study {
     CohortSource cohort;
     Terms terms;
     std::optional<CalibratorPlan> calibrator = {};
     std::vector<Scenario> scenarios = {};
+    /// Absent in a study written by hand, or by the first release.
+    std::optional<CohortFingerprint> savedOn = {};
     bool operator==(const Study&) const = default;
 };
 

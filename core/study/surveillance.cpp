@@ -39,7 +39,7 @@ double surpriseNeeded(std::size_t comparisons) {
 /// How many unweighted rows would know a share as well as the evidence does, at the least: every row is taken to be as
 /// heavy as those of its heaviest part.
 double signedCases(const Report& report) {
-    double heaviest = std::max(report.spread.events, report.spread.nonEvents);
+    double heaviest = std::max(report.weighting.pooled.events, report.weighting.pooled.nonEvents);
     for (const Bin& bin : report.bins) {
         heaviest = std::max({heaviest, bin.sums.eventWeight / std::max(1.0, bin.sums.events),
                              bin.sums.nonEventWeight / std::max(1.0, bin.sums.nonEvents())});

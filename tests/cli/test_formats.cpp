@@ -45,6 +45,20 @@ private Q_SLOTS:
             loadPublicKey(sample("sample.pub")));
     }
 
+    /// Its top bin is biased, which the first release took for chance; and its minimum ignores its limit.
+    void aStoredContractIsCheckedByTheRulesItWasSignedUnder() {
+        const std::string path = sample("weighted.contract.json");
+        const Contract stored = UntrustedContract::load(path).contract;
+        const Run verified = cli({"verify", path, "--trust", sample("sample.pub"), "--at", toText(stored.notBefore),
+                                  "--evidence", sample("weighted.csv")});
+        QVERIFY2(verified.status == 0, qPrintable(verified.out + verified.err));
+        VERIFY_CONTAINS(verified.out, "when the probability is at least 0.98");
+        VERIFY_CONTAINS(verified.out, "in hindsight with no limit");
+        QCOMPARE(
+            failedGates(price(evidenceOfFile(sample("weighted.csv"), stored.reading), stored.terms, stored.notBefore)),
+            "bias");
+    }
+
     void theStoredLogCanBeMonitored() {
         const std::string contract = sample("plain.contract.json");
         const Instant start = UntrustedContract::load(contract).contract.notBefore;

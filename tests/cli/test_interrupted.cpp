@@ -38,7 +38,8 @@ private Q_SLOTS:
 
         const Words exporting{"export", folder + "study.json", "--key", folder + "owner.key", "-o", contract};
         QVERIFY(cutShort(exporting));
-        QVERIFY(!QFile::exists(QString::fromStdString(contract)));
+        QCOMPARE(QDir(QString::fromStdString(folder)).entryList(QDir::Files | QDir::Hidden).join(' '),
+                 "controller.key controller.pub owner.key owner.pub study.json");
         QCOMPARE(cli(exporting).status, 0);
 
         const std::string before = readSmallFile(contract);

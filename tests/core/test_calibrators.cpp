@@ -35,7 +35,7 @@ private Q_SLOTS:
         const CohortSource fit{writeScratch(csvOf(simulate({.rows = 20'000, .slope = 2, .seed = 2}), "f")), {}};
         Progress progress;
         for (const Candidate& candidate : tryCalibrators(judged, {Method::Platt, fit}, progress)) {
-            const Analysis analysis = priceCandidate(candidate, {}, now());
+            const Analysis analysis = priceCandidates({candidate}, {}, now())[0];
             QVERIFY(candidate.method ? analysis.report.metrics.ece.value < 0.02
                                      : analysis.report.metrics.ece.value > 0.08);
             QVERIFY(!failedGates(analysis).contains("held-out"));

@@ -101,10 +101,11 @@ private Q_SLOTS:
             }
             Reading rival;
             rival.score = "rival";
-            const Evidence current = evidenceOfText(text);
+            const auto current = std::make_shared<const Evidence>(evidenceOfText(text));
             Progress progress;
-            const Comparison comparison = compare(current, price(current, termsWithCosts(1, 3), now()),
-                                                  evidenceOfFile(current.cohort->source.path, rival), now(), progress);
+            const ModelComparison comparison = compare(
+                current, price(*current, termsWithCosts(1, 3), now()).terms,
+                std::make_shared<Evidence>(evidenceOfFile(current->cohort->source.path, rival)), now(), progress);
             QVERIFY(comparison.isPaired);
             for (std::size_t i = 0; i < spreads.size(); ++i) {
                 spreads[i].add(comparison.differences[i].other - comparison.differences[i].current,

@@ -33,6 +33,25 @@ Server serverOf(const Contract& contract) {
     return {verify(textOf(contract), trustIn("owner"), now()), scopeFileText(contract)};
 }
 
+void writeThreeVersions(const std::string& folder) {
+    for (const std::string name : {"owner", "controller"}) {
+        overwrite(folder + name + ".key", keyOf(name).pem({}).view());
+        overwrite(folder + name + ".pub", keyOf(name).publicKey().pem());
+    }
+    const Evidence evidence = evidenceOf(labCohort());
+    Terms terms = signableTerms();
+    ExportOptions options;
+    for (const int version : {1, 2, 3}) {
+        terms.costs.value().actions[1].price.ifNoEvent = version == 1 ? 12 : 45;
+        terms.notes = version == 3 ? "renewed" : "";
+        const std::string payload = draftContract(evidence, terms, options, {now().seconds - 60}).contract.payload();
+        const std::string text =
+            version == 1 ? signedBy({"owner", "controller"}, payload) : signedBy({"owner"}, payload);
+        overwrite(folder + 'v' + std::to_string(version) + ".json", text);
+        options.previous = UntrustedContract::parse(text);
+    }
+}
+
 std::string outcomeOf(const Ruling& ruling) {
     return (ruling.action ? ruling.page->costs.actions[*ruling.action].name : "hold") +
            (ruling.reason ? ' ' + kReasonNames(*ruling.reason) : "");

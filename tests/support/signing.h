@@ -16,6 +16,10 @@ Contract contractOn(const Evidence& evidence, const Terms& terms = signableTerms
 std::string textOf(const Contract& contract);
 Server serverOf(const Contract& contract);
 
+/// Writes owner.key, controller.key and v1.json to v3.json in `folder`, on the lab cohort. The owner signs all three
+/// and the controller only the first. Version 2 raises a false positive from 12 to 45, and version 3 adds a note.
+void writeThreeVersions(const std::string& folder);
+
 /// The action's name, or "hold", and then any reason.
 std::string outcomeOf(const Ruling& ruling);
 

@@ -47,13 +47,14 @@ private Q_SLOTS:
     void aCapacityImpliesACutOffAndHasAPrice() {
         const WindowDriver ui;
         openCosts(ui, "Capacity");
+        ui.click("Cost model");
         ui.type("Limit", "500");
-        QCOMPARE(ui.text("Threshold under the limit") + ' ' + ui.text("Turned away") + ' ' + ui.text("The limit costs"),
+        QCOMPARE(ui.text("Cut-offs under the limit") + ' ' + ui.text("Turned away") + ' ' + ui.text("The limit costs"),
                  "0.500 300 4,680");
         // A case at 0.4 saves 0.4 × 80 − 0.6 × 12.
         QCOMPARE(ui.text("One more slot is worth"), "24.80");
         QCOMPARE(ui.text("Threshold"), "0.500");
-        VERIFY_CONTAINS(ui.text("origin"), "the capacity costs 4,680 more");
+        VERIFY_CONTAINS(ui.text("origin"), "within the limit, which adds 4,680");
         QTRY_VERIFY(!ui.find<ChartPlot>("Total cost by capacity")->chart().series.empty());
         QCOMPARE(ui.find<ChartPlot>("Total cost by capacity")->chart().series[0].points.first(), QPointF(0, 450 * 80));
         QCOMPARE(ui.inaccessibleControls(), QStringList());

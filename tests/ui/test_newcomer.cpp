@@ -141,8 +141,8 @@ private Q_SLOTS:
         ui.openExample("lab");
         const auto placeOfVerdict = [&] { return ui.find<QWidget>("verdict")->mapToGlobal(QPoint()); };
         const QPoint before = placeOfVerdict();
-        ui.type("Cost of a false positive", "1,200");
-        VERIFY_CONTAINS(ui.text("notice"), "two ways");
+        ui.type("Cost of a false positive", "twelve");
+        VERIFY_CONTAINS(ui.text("notice"), "is not a number");
         QCOMPARE(placeOfVerdict(), before);
 
         auto* box = ui.find<QLineEdit>("Cost of a false positive");

@@ -102,7 +102,7 @@ private Q_SLOTS:
         limitFileSize(100);
         ui.click("Save");
         limitFileSize(RLIM_INFINITY);
-        VERIFY_CONTAINS(ui.allText(), "Nothing was changed. Choose another folder, or make room.");
+        VERIFY_CONTAINS(ui.allText(), "Nothing was changed. Make room on the disk, or choose another folder.");
         QCOMPARE(readSmallFile(path), before);
         QVERIFY(ui.window().isWindowModified());
     }

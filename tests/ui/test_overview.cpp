@@ -133,7 +133,7 @@ private Q_SLOTS:
         ui.openExample("lab");
         for (const auto& [box, typed, reason] : {std::tuple("Threshold", "1.5", "to 1"),
                                                  {"Cost of a false negative", "lots", "not a number"},
-                                                 {"Cost of a false negative", "1,200", "two ways"},
+                                                 {"Cost of a false negative", "1,2,0", "not a number"},
                                                  {"Largest gap allowed", "0", "max_gap"},
                                                  {"Number of bins", "2.5", "whole number"}}) {
             const QString before = ui.text(box);

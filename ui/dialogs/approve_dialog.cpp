@@ -2,18 +2,21 @@
 
 #include "dialogs/key_form.h"
 #include "document/own_trust.h"
+#include "document/preferences.h"
 #include "panels/notices.h"
 #include "panels/prompts.h"
 #include "panels/summary_view.h"
 #include "panels/widgets.h"
 #include "study/contract_files.h"
+#include "study/versions.h"
 
 #include <QDialog>
 #include <QFileInfo>
 
 namespace calibrant {
 
-void approve(QWidget* parent, const ContractFile& file, std::vector<SummaryLine> preface,
+void approve(QWidget* parent, const ContractFile& file, const std::vector<ContractFile>& known,
+             const std::vector<SummaryLine>& preface,
              const std::function<void(const QString& keyPath, const PublicKey& key)>& onApproved) {
     try {
         requireApprovable(file.claims.contract, now());
@@ -24,16 +27,33 @@ void approve(QWidget* parent, const ContractFile& file, std::vector<SummaryLine>
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle("Approve the contract");
     auto* summary = new SummaryView("What will be signed");
-    std::vector<SummaryLine> lines = std::move(preface);
-    std::ranges::copy(summarize(file.claims.contract), std::back_inserter(lines));
-    lines.push_back({"Contract id", file.claims.id});
-    summary->display(std::move(lines));
+    const auto reader = std::make_shared<std::optional<PublicKey>>(preferences::ownKey());
+    const auto show = [=] {
+        std::vector<SummaryLine> lines = preface;
+        std::ranges::copy(changesFor(*reader, file.claims.contract, known), std::back_inserter(lines));
+        std::ranges::copy(summarize(file.claims.contract), std::back_inserter(lines));
+        lines.push_back({"Contract id", file.claims.id});
+        summary->display(std::move(lines));
+    };
+    show();
     auto* keys = new KeyForm;
     auto* job = new Job(dialog);
     QLabel* error = paragraph({}, Tone::Bad);
     error->setObjectName("approveError");
     const auto fail = [error](const QString& message) { error->setText("✗ " + message); };
     const auto sign = [=](const PrivateKey& key) {
+        // Only now is it certain who is reading.
+        const ContractFile* approved = lastApprovedBy(key.publicKey(), file.claims.contract, known);
+        const bool hasSeenIt =
+            approved == nullptr || approved->claims.id == file.claims.contract.supersedes || *reader == key.publicKey();
+        *reader = key.publicKey();
+        if (!hasSeenIt) {
+            show();
+            fail(QString("Nothing is signed yet. This key last signed version %1, and the changes since then are now "
+                         "at the top. Read them, then sign again.")
+                     .arg(approved->claims.contract.version));
+            return;
+        }
         try {
             approveContract(file.path, file.claims.id, key);
         } catch (const std::runtime_error& refusal) {

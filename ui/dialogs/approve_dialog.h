@@ -11,9 +11,10 @@ class QWidget;
 
 namespace calibrant {
 
-/// Shows what a contract commits its signers to, after `preface`, and adds the user's signature. Once that is written,
-/// `onApproved` gets their key.
-void approve(QWidget* parent, const ContractFile& file, std::vector<SummaryLine> preface,
+/// Shows what a contract commits its signers to, after `preface` and what has changed since the last of the `known`
+/// versions that the user signed, and adds their signature. Once that is written, `onApproved` gets their key.
+void approve(QWidget* parent, const ContractFile& file, const std::vector<ContractFile>& known,
+             const std::vector<SummaryLine>& preface,
              const std::function<void(const QString& keyPath, const PublicKey& key)>& onApproved);
 
 } // namespace calibrant

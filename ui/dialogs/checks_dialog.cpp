@@ -19,7 +19,7 @@ const char* inputOf(Gate gate, const Analysis& analysis) {
     case Gate::Mature:
     case Gate::Fresh: return "asked when you export";
     case Gate::HeldOut: return "no calibrator is used";
-    default: return "needs a calibrator";
+    default: return analysis.report.bins.empty() ? "needs a calibrator" : "too few rows to judge";
     }
 }
 
@@ -40,7 +40,7 @@ private:
             Cell check(qs(title));
             check.tip = "Gate: " + qs(kGateNames(gate));
             Cell result("✓ Passed", Tone::Good);
-            if (std::ranges::count(qualification.failures, gate, &Failure::gate) > 0) {
+            if (qualification.hasFailed(gate)) {
                 result = {"✗ Failed", Tone::Bad, true};
             } else if (qualification.isUnchecked(gate)) {
                 result = {QString("Unchecked: ") + inputOf(gate, analysis()), Tone::Muted};

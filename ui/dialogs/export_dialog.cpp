@@ -1,6 +1,7 @@
 #include "dialogs/export_dialog.h"
 
 #include "dialogs/key_form.h"
+#include "document/own_trust.h"
 #include "document/preferences.h"
 #include "document/suggested_terms.h"
 #include "panels/costs_panel.h"
@@ -39,10 +40,11 @@ constexpr std::array<StepText, 5> kSteps{{
 
 } // namespace
 
-ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document, const QString& latestVersion)
-    : QDialog(parent), document_(document), title_(heading({}, 1.25)), lead_(paragraph({}, Tone::Muted)),
-      pages_(new QStackedWidget), scope_(new TermFields), previous_(new ElidedLabel), owners_(new TermFields),
-      keyForm_(new KeyForm), summary_(new SummaryView("What will be signed")),
+ExportDialog::ExportDialog(QWidget* parent, StudyDocument& document, const QString& latestVersion,
+                           std::vector<ContractFile> known)
+    : QDialog(parent), document_(document), known_(std::move(known)), title_(heading({}, 1.25)),
+      lead_(paragraph({}, Tone::Muted)), pages_(new QStackedWidget), scope_(new TermFields), previous_(new ElidedLabel),
+      owners_(new TermFields), keyForm_(new KeyForm), summary_(new SummaryView("What will be signed")),
       days_(textBox("Days it lasts", QString::number(kDefaultValidDays))), output_(textBox("Contract file")),
       ruleFaults_(paragraph()), ruleControls_(widgetOf(row({Grow{column({new CostsPanel(document), Stretch{}})},
                                                             Grow{column({new ThresholdPanel(document), Stretch{}})}},
@@ -108,7 +110,7 @@ QWidget* ExportDialog::ownersPage() {
     for (const TermField& attestation : kAttestations) {
         attestations_.push_back(new QCheckBox(qs(attestation.label)));
         attestations_.back()->setToolTip(asTooltip("Attestation: " + qs(attestation.key)));
-        attestations_.back()->setChecked(document_.terms().attest.contains(attestation.key));
+
         connect(attestations_.back(), &QCheckBox::clicked, this, [this] { fail({}); });
         layout->addWidget(attestations_.back());
     }
@@ -173,6 +175,8 @@ void ExportDialog::goTo(Step step) {
     // Signing takes a deliberate press, never an Enter left over from the step before.
     next_->setDefault(step != Step::Review);
     for (std::size_t i = 0; i < attestations_.size(); ++i) {
+        // A remedy on the way here may have changed the rows, and so cleared them.
+        attestations_[i]->setChecked(document_.terms().attest.contains(kAttestations.at(i).key));
         attestations_[i]->setVisible(needsAttestation(kAttestations.at(i), document_.analysis().qualification));
     }
     refreshBlocked();
@@ -251,9 +255,12 @@ void ExportDialog::reject() {
 
 void ExportDialog::choosePrevious(const QString& path) {
     try {
-        const UntrustedContract earlier = UntrustedContract::load(path.toStdString());
+        const EarlierContract found = loadSignedContract(path.toStdString(), own_trust::load());
+        const UntrustedContract& earlier = found.file.claims;
         options_.previous = earlier;
-        previous_->setText(QString("Version %1, in ").arg(earlier.contract.version) + QFileInfo(path).fileName());
+        known_.push_back(found.file);
+        previous_->setText(QString("Version %1, in ").arg(earlier.contract.version) + QFileInfo(path).fileName() +
+                           (found.isConfirmed ? "" : ", signed by no one you trust"));
         Terms suggested = suggestedTerms(document_.study(), earlier.contract.terms);
         suggested.policy = earlier.contract.terms.policy;
         if (needsNewCostVersion(earlier.contract.terms, suggested)) {
@@ -264,7 +271,7 @@ void ExportDialog::choosePrevious(const QString& path) {
         scope_->display(suggested);
         owners_->display(suggested);
         fail({});
-    } catch (const InputError& error) {
+    } catch (const std::runtime_error& error) {
         fail(error.what());
     }
 }
@@ -282,9 +289,8 @@ void ExportDialog::review() {
                                            ? notice + " Retire earlier versions does that, once this is signed."
                                            : notice});
         }
-        if (const auto& previous = options_.previous) {
-            lines.insert(lines.begin() + 1, {"What changes", describeChanges(previous->contract, draft.contract)});
-        }
+        const std::vector<SummaryLine> changes = changesFor(key_.value().publicKey(), draft.contract, known_);
+        lines.insert(lines.begin() + 1, changes.begin(), changes.end());
         lines.push_back(
             {"Signed with", keyForm_->keyPath().toStdString() + (key_ ? ", " + key_->publicKey().fingerprint() : "")});
         summary_->display(std::move(lines));
@@ -306,18 +312,16 @@ void ExportDialog::review() {
 
 void ExportDialog::sign() {
     job_.start(
-        [evidence = document_.evidence()](Progress& progress) {
+        [evidence = document_.evidence(), contract = draft_.value().contract](Progress& progress) {
+            Contract sealed = withFiltersSealed(contract, *evidence, progress);
             requireUnchangedCohort(*evidence, progress);
-            return true;
+            return sealed;
         },
-        [this](bool /*unchanged*/) {
-            if (!draft_ || !key_) {
-                return;
-            }
+        [this](const Contract& contract) {
             try {
                 const QString path = QFileInfo(output_->text().trimmed()).absoluteFilePath();
-                writeContract(draft_->contract, *key_, path.toStdString());
-                preferences::rememberSigning(draft_->contract.terms);
+                writeContract(contract, key_.value(), path.toStdString());
+                preferences::rememberSigning(contract.terms);
                 accept();
                 Q_EMIT exported(path, keyForm_->keyPath(), key_->publicKey());
             } catch (const std::runtime_error& error) {

@@ -2,6 +2,7 @@
 
 #include "document/study_document.h"
 #include "study/export.h"
+#include "study/versions.h"
 
 #include <QDialog>
 
@@ -21,7 +22,8 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(QWidget* parent, StudyDocument& document, const QString& latestVersion);
+    ExportDialog(QWidget* parent, StudyDocument& document, const QString& latestVersion,
+                 std::vector<ContractFile> known);
     void reject() override;
 
 Q_SIGNALS:
@@ -52,6 +54,8 @@ private:
     Step step_ = Step::Scope;
     Step waiting_ = Step::Scope;
     ExportOptions options_;
+    /// Contracts that were found, among which is the last that the signer signed.
+    std::vector<ContractFile> known_;
     std::optional<PrivateKey> key_;
     std::optional<Draft> draft_;
     Job job_;

@@ -112,7 +112,7 @@ void KeyForm::obtain(Job& job, const std::function<void(const PrivateKey&)>& onR
             return writeNewKey(path.chopped(4).toStdString(), passphrase);
         },
         [this, path, onReady](const PrivateKey& key) {
-            preferences::rememberKey(path);
+            preferences::rememberKey(path, key.publicKey());
 
             existing_->setChecked(true);
             onReady(key);

@@ -119,21 +119,23 @@ private:
                                    : ". A draft: these terms are not signed."));
         const auto event = terms_.scope.names.find("event");
         const Sums decided = report_.decided();
-        paragraph("The model estimates the probability of " +
-                  (event != terms_.scope.names.end() ? event->second : "the event") + ". The policy is: " +
-                  (terms_.groups ? "each group has its own threshold, as listed below."
-                                 : describeRule(shownTerms(facts_.analysis))) +
-                  " On " + format::counted(report_.all.rows, "past case") + " it would have acted on " +
-                  amount(decided.rows - report_.actions()[0].rows) + ", held " + amount(report_.held.rows) +
-                  " without a decision, and cost " + amount(report_.totalCost(costs_)) +
-                  (costs_.unit.empty() ? "" : ' ' + costs_.unit) + ". The threshold comes from " +
-                  describeSource(terms_.rule.source) +
-                  (terms_.rule.reason.empty() ? ". " : " (" + terms_.rule.reason + "). ") +
-                  describeOrigin(facts_.analysis) +
-                  (verdict.qualified()
-                       ? " The evidence qualifies: no check fails" +
-                             std::string(verdict.unchecked.empty() ? "." : ", though some had nothing to go on.")
-                       : " The evidence does NOT qualify, so this cannot be signed; see the checks."));
+        paragraph(
+            "The model estimates the probability of " +
+            (event != terms_.scope.names.end() ? event->second : "the event") + ". The policy is: " +
+            (terms_.groups ? "each group has its own threshold, as listed below." : describeRule(terms_, report_)) +
+            " On " + format::counted(report_.all.rows, "past case") + " it would have acted on " +
+            amount(decided.rows - report_.actions()[0].rows) + ", held " + amount(report_.held.rows) +
+            " without a decision, and cost " + amount(report_.totalCost(costs_)) +
+            (costs_.unit.empty() ? "" : ' ' + costs_.unit) + ". The threshold comes from " +
+            describeSource(terms_.rule.source) +
+            (terms_.rule.reason.empty() ? ". " : " (" + terms_.rule.reason + "). ") + describeOrigin(facts_.analysis) +
+            (verdict.qualified()
+                 ? " The evidence qualifies: no check fails" +
+                       std::string(verdict.unchecked.empty() ? "." : ", though some had nothing to go on.")
+                 : " The evidence does NOT qualify, so this cannot be signed; see the checks."));
+        if (terms_.capacity) {
+            paragraph(describeLimit(terms_, report_));
+        }
         if (!facts_.changes.empty()) {
             paragraph("Changed since the version before: " + facts_.changes);
         }
@@ -176,7 +178,8 @@ private:
             paragraph(std::string(facts_.evidence
                                       ? "This is worked out only for a table of two actions for all groups."
                                       : "Working this out takes the cohort's rows, which a contract does not hold.") +
-                      " Below, the policy takes whichever action's line is lowest.");
+                      " Below, the cheapest action at each probability is the one whose line is lowest" +
+                      (terms_.capacity ? ", before the limit is applied." : "."));
             pictures(image(charts::expectedCosts(costs_, logFloor_)));
             return;
         }
@@ -195,8 +198,7 @@ private:
         std::vector<std::string> unchecked;
         Rows rows;
         for (std::size_t i = 0; i < kGateTitles.size(); ++i) {
-            if (const auto gate = static_cast<Gate>(i);
-                std::ranges::count(verdict.failures, gate, &Failure::gate) == 0) {
+            if (const auto gate = static_cast<Gate>(i); !verdict.hasFailed(gate)) {
                 const std::string claim(kGateTitles.at(i));
                 if (!verdict.isUnchecked(gate)) {
                     passed.push_back(claim + '.');
@@ -209,7 +211,7 @@ private:
         std::ranges::transform(verdict.failures, std::back_inserter(rows), [](const Failure& failure) {
             return std::vector<std::string>{"FAILED", failure.message()};
         });
-        rows.insert(rows.end(), {{"Passed", join(passed, " ")},
+        rows.insert(rows.end(), {{"Passed", passed.empty() ? "None." : join(passed, " ")},
                                  {"Could not check", unchecked.empty() ? "None." : join(unchecked, " ")}});
         table(rows, false);
     }
@@ -217,9 +219,14 @@ private:
     void accountability() {
         title("Scope, owners and signers");
         Rows rows;
-        for (const SummaryLine& line : summarize(facts_.signedAs ? facts_.signedAs->claims.contract
-                                                                 : contractOf(*facts_.evidence, facts_.analysis))) {
-            if (facts_.signedAs || (line.heading != "Valid" && line.heading != "Policy")) {
+        Contract contract =
+            facts_.signedAs ? facts_.signedAs->claims.contract : contractOf(*facts_.evidence, facts_.analysis);
+        if (!facts_.signedAs) {
+            contract.reading = statedReadingOf(*facts_.evidence->cohort);
+        }
+        for (const SummaryLine& line : summarize(contract)) {
+            if (line.heading != "Capacity" &&
+                (facts_.signedAs || (line.heading != "Valid" && line.heading != "Policy"))) {
                 rows.push_back({line.heading, line.text.empty() ? "None yet." : line.text});
             }
         }
@@ -257,6 +264,12 @@ Facts factsOfContract(const ContractFile& file, const EvidencePtr& open) {
             file};
 }
 
+/// From the report as a contract would hold it, which names no case.
+Facts factsOfDraft(const StudyDocument& document) {
+    const Contract draft = contractOf(*document.evidence(), document.analysis());
+    return {document.evidence(), {draft.terms, draft.report, qualify(draft.report, draft.terms, now())}, {}};
+}
+
 Facts completed(Facts facts, const std::vector<std::string>& recent, Progress& progress) {
     const std::vector<ContractFile> known = findContracts(recent, progress);
     if (const EvidencePtr& evidence = facts.evidence) {
@@ -281,8 +294,7 @@ Facts completed(Facts facts, const std::vector<std::string>& recent, Progress& p
 } // namespace
 
 void saveMemo(QWidget* parent, StudyDocument& document, const std::optional<ContractFile>& contract) {
-    const Facts subject = contract ? factsOfContract(*contract, document.evidence())
-                                   : Facts{document.evidence(), document.analysis(), {}};
+    const Facts subject = contract ? factsOfContract(*contract, document.evidence()) : factsOfDraft(document);
     const Terms& terms = subject.analysis.terms;
     if (!terms.costs) {
         tell(parent, "A memo needs costs", "Set what a false positive and a false negative cost, in the sidebar.");

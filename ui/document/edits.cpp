@@ -1,33 +1,28 @@
 #include "document/edits.h"
 
+#include "policy/cutoffs.h"
 #include "policy/decision.h"
 #include "study/bin_edits.h"
 
 namespace calibrant {
 
 Terms shownTerms(const Analysis& analysis) {
-    Terms terms = oneForAll(analysis.terms);
-    terms.rule.source = analysis.terms.rule.source;
-    const auto& allocation = analysis.report.allocation;
-    if (analysis.terms.groups) {
-        terms.rule.thresholds.clear();
-    } else if (allocation && allocation->turnedAway > 0) {
-        const std::size_t action = Rationer(analysis.terms).limitedAction();
-        if (action > 0) {
-            terms.rule.thresholds[action - 1] = action < terms.rule.thresholds.size()
-                                                    ? std::min(allocation->cutoff, terms.rule.thresholds[action])
-                                                    : allocation->cutoff;
-        }
-    }
-    return terms;
+    return pricedTerms(analysis.terms, analysis.report);
 }
 
-void moveThreshold(StudyDocument& document, std::size_t index, double value) {
-    std::vector<double> thresholds = document.analysis().terms.rule.thresholds;
-    thresholds.resize(std::max(thresholds.size(), index + 1));
+std::vector<double> thresholdsToEdit(const Analysis& analysis) {
+    const Rule& rule = analysis.terms.rule;
+    std::vector<double> thresholds =
+        rule.isChosen() || analysis.terms.groups ? rule.thresholds : analysis.report.cutoffs;
     for (double& threshold : thresholds) {
         threshold = std::clamp(threshold, 0.0, 1.0);
     }
+    return thresholds;
+}
+
+void moveThreshold(StudyDocument& document, std::size_t index, double value) {
+    std::vector<double> thresholds = thresholdsToEdit(document.analysis());
+    thresholds.resize(std::max(thresholds.size(), index + 1));
     if (within(value, 0, 1)) {
         value = std::clamp(value, index > 0 ? thresholds[index - 1] : 0,
                            index + 1 < thresholds.size() ? thresholds[index + 1] : 1);

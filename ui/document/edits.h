@@ -4,11 +4,13 @@
 
 namespace calibrant {
 
-/// The terms with the thresholds that plots and sliders show: a capacity's cut-off where it binds, and none where each
-/// group has its own.
+/// The terms with the cut-offs that plots and sliders show, which are those that were priced.
 Terms shownTerms(const Analysis& analysis);
 
-/// Sets one threshold by hand, no further than its neighbours.
+/// Where thresholds start from when someone takes them in hand: those already chosen, or else the cut-offs on show.
+std::vector<double> thresholdsToEdit(const Analysis& analysis);
+
+/// Sets one threshold by hand, no further than its neighbours. Any capacity stays.
 void moveThreshold(StudyDocument& document, std::size_t index, double value);
 
 /// `source` is the cost model or the cohort minimum.

@@ -66,8 +66,17 @@ void rememberSigning(const Terms& terms) {
     QSettings().setValue("lastSignedTerms", qs(termsJson(remembered, TermsForm::Study).dump()));
 }
 
-void rememberKey(const QString& path) {
+std::optional<PublicKey> ownKey() {
+    try {
+        return PublicKey::fromPem(QSettings().value("lastPublicKey").toString().toStdString());
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+void rememberKey(const QString& path, const PublicKey& key) {
     QSettings().setValue("lastKeyPath", path);
+    QSettings().setValue("lastPublicKey", qs(key.pem()));
 }
 
 } // namespace calibrant::preferences

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "contract/keys.h"
 #include "policy/terms.h"
 
 #include <QStringList>
@@ -22,6 +23,8 @@ void setAppearance(Appearance appearance);
 Terms lastSignedTerms();
 void rememberSigning(const Terms& terms);
 QString lastKeyPath();
-void rememberKey(const QString& path);
+/// The public half of the key that was last used.
+std::optional<PublicKey> ownKey();
+void rememberKey(const QString& path, const PublicKey& key);
 
 } // namespace calibrant::preferences

@@ -4,6 +4,7 @@
 #include "document/breakdowns.h"
 #include "document/qt_text.h"
 #include "evidence/read_cohort.h"
+#include "study/cohort_change.h"
 #include "study/files.h"
 #include "study/recalibration.h"
 
@@ -13,6 +14,9 @@
 namespace calibrant {
 
 namespace {
+
+constexpr const char* kAttestAgain =
+    "What you confirmed was said of the earlier rows, so you will be asked again before you sign.";
 
 QString sideEffectsOfCalibrator(const Evidence& evidence, const Terms& before, const Terms& after) {
     QStringList effects;
@@ -117,9 +121,16 @@ void StudyDocument::reset(State state, Analysis analysis, StudyFile file) {
 }
 
 void StudyDocument::open(Study study, EvidencePtr evidence, StudyFile file) {
+    const std::optional<std::string> change = changeSinceSaved(study, *evidence);
+    const bool wasAttested = change && !std::exchange(study.terms.attest, {}).empty();
     Analysis analysis = price(*evidence, study.terms, now());
     study.cohort = evidence->cohort->source;
+    study.savedOn = fingerprintOf(*evidence);
     reset({std::move(study), Job::freedOnWorker(std::move(evidence))}, std::move(analysis), std::move(file));
+    if (change) {
+        undoStack_->resetClean();
+        Q_EMIT warned(qs(*change) + " The figures are of the file as it is now. " + (wasAttested ? kAttestAgain : ""));
+    }
 }
 
 void StudyDocument::close() {
@@ -184,6 +195,9 @@ void StudyDocument::change(const QString& name, const Study& study, bool reload)
 
 bool StudyDocument::change(const QString& name, Study study, EvidencePtr evidence) {
     study.cohort = evidence->cohort->source;
+    study.savedOn = fingerprintOf(*evidence);
+    const bool wasAttested =
+        !sharesAttestations(*state_.evidence, *evidence) && !std::exchange(study.terms.attest, {}).empty();
     QString sideEffects;
     if (evidence->checks.calibratorId != state_.evidence->checks.calibratorId) {
         const Terms before = std::exchange(study.terms, termsForCalibrator(study.terms, evidence->calibrator));
@@ -196,7 +210,9 @@ bool StudyDocument::change(const QString& name, Study study, EvidencePtr evidenc
             Analysis analysis = price(*after.evidence, after.study.terms, now());
             undoStack_->push(new Edit(*this, name, std::move(after), std::move(analysis)));
         }
-        if (!sideEffects.isEmpty()) {
+        if (wasAttested) {
+            Q_EMIT warned((kAttestAgain + (' ' + sideEffects)).trimmed());
+        } else if (!sideEffects.isEmpty()) {
             Q_EMIT finished(sideEffects);
         }
         return true;

@@ -12,8 +12,6 @@ class Breakdowns;
 
 enum class Place : std::uint8_t { Overview, Bins, Recalibration, Groups, Costs, Columns, AnotherCohort };
 
-using EvidencePtr = std::shared_ptr<const Evidence>;
-
 /// Reads and measures the study's cohort, with the file's hash. For a worker.
 EvidencePtr loadEvidence(const Study& study, Progress& progress);
 
@@ -49,7 +47,8 @@ public:
     /// Whatever loads a cohort runs here, so that one load replaces another.
     [[nodiscard]] Job& loading() { return loading_; }
 
-    /// Throws InputError, and changes nothing, if the terms do not fit the evidence.
+    /// Throws InputError, and changes nothing, if the terms do not fit the evidence. If the cohort has changed since
+    /// the study was saved, its attestations are cleared, and warned() says so.
     void open(Study study, EvidencePtr evidence, StudyFile file);
     void close();
     /// Throws InputError.
@@ -88,6 +87,8 @@ Q_SIGNALS:
     void changed();
     void selectionChanged();
     void refused(const QString& message);
+    /// Something that holds for the whole study, and must not be missed.
+    void warned(const QString& message);
     /// Something was done that does not show by itself, such as a file that was written.
     void finished(const QString& message);
     /// Views never call each other; the shell takes the user there.

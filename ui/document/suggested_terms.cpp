@@ -1,9 +1,11 @@
 #include "document/suggested_terms.h"
 
+#include "policy/private_filters.h"
+
 namespace calibrant {
 
 Terms suggestedTerms(const Study& study, const Terms& earlier) {
-    const Reading& reading = study.cohort.reading;
+    const Reading reading = withoutPrivateValues(study.cohort.reading);
     const std::string file = fileNameOf(study.cohort.path);
     const std::string stem = file.substr(0, file.find('.', 1));
     Terms terms = study.terms;

@@ -19,8 +19,9 @@
 namespace calibrant {
 namespace {
 
-QString caveatsOf(const Report& other, const Report& own) {
-    std::string text;
+QString caveatsOf(const Analysis& priced, const Report& own) {
+    const Report& other = priced.report;
+    std::string text = priced.terms.capacity ? " Both keep to the limit." : "";
     if (std::abs(logit(other.all.eventRate()) - logit(own.all.eventRate())) > 0.25) {
         text += " Its event rate is " + format::percent(other.all.eventRate()) + " against " +
                 format::percent(own.all.eventRate()) + ", which by itself moves every figure but the AUC.";
@@ -59,12 +60,15 @@ ComparePage::ComparePage(StudyDocument& document)
         other_.reset();
         compared_ = {};
     });
-    setLayout(column({card(column({row({heading("Compare with"), column_,
-                                        button("A second cohort…", [this] { chooseCohort(); }), Grow{status_}}),
-                                   new ProgressStrip(loading_), new ProgressStrip(comparing_), table_})),
-                      Grow{evenly({plotCard(diagram_, "Both sets of scores in the same bins."),
-                                   plotCard(cost_, "The cost per case of each threshold, under the same costs.")})}},
-                     10));
+    setLayout(column(
+        {card(column({row({heading("Compare with"), column_, button("A second cohort…", [this] { chooseCohort(); }),
+                           Grow{status_}}),
+                      new ProgressStrip(loading_), new ProgressStrip(comparing_), table_})),
+         Grow{evenly(
+             {plotCard(diagram_, "Both sets of scores in the same bins."),
+              plotCard(cost_,
+                       "The cost per case as the first threshold moves, under the same costs and any limit.")})}},
+        10));
 }
 
 void ComparePage::setOther(const QString& name, const std::function<CohortPtr(Progress&)>& read) {
@@ -96,12 +100,13 @@ void ComparePage::chooseColumn(int index) {
 void ComparePage::chooseCohort() {
     chooseFile(
         this, "The cohort to compare with", kTableFilter, preferences::lastFolder(), [this](const QString& path) {
-            present(new ImportDialog(
-                this, {path.toStdString(), readingOfAnotherFile(document().study().cohort.reading)},
-                [this](const CohortPtr& cohort) {
-                    column_->setCurrentIndex(0);
-                    setOther(qs(fileNameOf(cohort->source.path)), [cohort](Progress& /*progress*/) { return cohort; });
-                }));
+            const Study& study = document().study();
+            Reading reading = readingOfAnotherFile(study.cohort.reading);
+            reading.by = study.terms.groups ? study.cohort.reading.by : "";
+            present(new ImportDialog(this, {path.toStdString(), reading}, [this](const CohortPtr& cohort) {
+                column_->setCurrentIndex(0);
+                setOther(qs(fileNameOf(cohort->source.path)), [cohort](Progress& /*progress*/) { return cohort; });
+            }));
         });
 }
 
@@ -140,43 +145,55 @@ void ComparePage::refresh() {
         showComparison(std::nullopt);
         return;
     }
-    comparing_.start([evidence, ours = analysis(),
-                      other = other_](Progress& progress) { return compare(*evidence, ours, *other, now(), progress); },
-                     [this](const Comparison& comparison) { showComparison(comparison); },
-                     [this](const QString& message) {
-                         showComparison(std::nullopt);
-                         Q_EMIT document().refused(message);
-                     });
+    comparing_.start(
+        [evidence, terms = analysis().terms, other = other_](Progress& progress) {
+            ModelComparison comparison = compare(evidence, terms, other, now(), progress);
+            for (ComparedSide* side : {&comparison.own, &comparison.other}) {
+                side->evidence = Job::freedOnWorker(side->evidence);
+            }
+            return comparison;
+        },
+        [this](const ModelComparison& comparison) { showComparison(comparison); },
+        [this](const QString& message) {
+            showComparison(std::nullopt);
+            Q_EMIT document().refused(message);
+        });
 }
 
-void ComparePage::showComparison(const std::optional<Comparison>& comparison) {
+void ComparePage::showComparison(const std::optional<ModelComparison>& comparison) {
     const CohortSource& own = document().study().cohort;
     const QString name = qs(!comparison || comparison->isPaired ? own.reading.score : fileNameOf(own.path)).left(30) +
                          (document().study().calibrator ? ", recalibrated" : "");
     Picture diagram = charts::diagram(logFloor());
-    diagram.dots.push_back(charts::binDots(name, report().bins, Marker::Disc, Tone::Accent));
     Picture cost{{probabilityAxis("Threshold", logFloor()), {}}};
-    const auto& costs = analysis().terms.costs;
-    if (costs) {
-        cost.chart.series.push_back(charts::costCurve(charts::nthLine(name, 0), *document().evidence(), analysis(),
-                                                      cost.chart.x, report().all.weight()));
-    }
-    TableRows rows;
-    if (comparison && other_) {
-        diagram.dots.push_back(charts::binDots(otherName_, comparison->other.report.bins, Marker::Diamond, Tone::Good));
-        if (comparison->other.terms.costs) {
-            cost.chart.series.push_back(charts::costCurve(charts::nthLine(otherName_, 1), *other_, comparison->other,
-                                                          cost.chart.x, comparison->other.report.all.weight()));
+    const bool hasCurve = analysis().terms.costs && !analysis().terms.groups;
+    const auto draw = [&](const QString& title, const ComparedSide& side, Marker marker, Tone tone) {
+        const Report& figures = side.analysis.report;
+        diagram.dots.push_back(charts::binDots(title, figures.bins, marker, tone));
+        if (side.analysis.terms.costs && !side.analysis.terms.groups) {
+            cost.chart.series.push_back(charts::costCurve(charts::nthLine(title, cost.chart.series.size()),
+                                                          *side.evidence, side.analysis, cost.chart.x,
+                                                          figures.all.weight()));
         }
+    };
+    draw(name, comparison ? comparison->own : ComparedSide{document().evidence(), analysis()}, Marker::Disc,
+         Tone::Accent);
+    TableRows rows;
+    if (comparison) {
+        draw(otherName_, comparison->other, Marker::Diamond, Tone::Good);
         for (const Difference& each : comparison->differences) {
             rows.push_back({qs(each.label), format::metric(each.current), format::metric(each.other),
                             format::metric(each.other - each.current), format::interval(each.interval, format::metric),
                             readingOf(each)});
         }
-        status_->setText(otherName_ + qs(", " + format::counted(other_->cohort->rows, "row")) +
-                         (comparison->isPaired ? ", compared row by row where both have the row."
-                                               : ", compared as a separate sample.") +
-                         caveatsOf(comparison->other.report, report()));
+        const std::string cases = format::counted(comparison->other.analysis.report.all.rows, "row");
+        status_->setText(otherName_ +
+                         qs(comparison->isPaired ? ", compared row by row on the same " + cases + '.'
+                                                 : ", " + cases + ", compared as a separate sample.") +
+                         caveatsOf(comparison->other.analysis, comparison->own.analysis.report) +
+                         (analysis().terms.groups && !comparison->other.analysis.terms.groups
+                              ? " It lacks the groups, so both are priced by the table for all."
+                              : ""));
     } else {
         status_->setText("Choose a second model's scores, or a later cohort, to see what differs.");
     }
@@ -189,7 +206,11 @@ void ComparePage::showComparison(const std::optional<Comparison>& comparison) {
                      {"Reading", false}},
                     std::move(rows));
     diagram_->display(std::move(diagram));
-    cost_->display(costs ? cost : charts::blank("Set the costs in the sidebar, to compare what each threshold costs."));
+    cost_->display(hasCurve
+                       ? cost
+                       : charts::blank(analysis().terms.costs
+                                           ? "Each group has its own threshold, so there is no one curve."
+                                           : "Set the costs in the sidebar, to compare what each threshold costs."));
 }
 
 } // namespace calibrant

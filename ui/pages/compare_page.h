@@ -22,7 +22,7 @@ private:
     void chooseColumn(int index);
     void chooseCohort();
     void setOther(const QString& name, const std::function<CohortPtr(Progress&)>& read);
-    void showComparison(const std::optional<Comparison>& comparison);
+    void showComparison(const std::optional<ModelComparison>& comparison);
 
     Job listing_;
     Job loading_;

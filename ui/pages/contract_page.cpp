@@ -16,6 +16,7 @@
 #include "panels/widgets.h"
 #include "study/diff.h"
 #include "study/files.h"
+#include "study/versions.h"
 
 #include <QFileInfo>
 #include <QStackedWidget>
@@ -104,10 +105,14 @@ std::optional<ContractFile> ContractPage::shownFile() const {
     return !path_.empty() && shown_ ? std::optional(ContractFile{path_, text_, *shown_}) : std::nullopt;
 }
 
-std::optional<Contract> ContractPage::previousVersion() const {
+const ContractFile* ContractPage::baseline() const {
+    const std::optional<PublicKey> key = preferences::ownKey();
+    if (const ContractFile* approved = shown_ && key ? lastApprovedBy(*key, shown_->contract, found_) : nullptr) {
+        return approved;
+    }
     const auto file = std::ranges::find(found_, shown_ ? shown_->contract.supersedes : "",
                                         [](const ContractFile& each) { return each.claims.id; });
-    return file != found_.end() ? std::optional(file->claims.contract) : std::nullopt;
+    return file != found_.end() ? &*file : nullptr;
 }
 
 /// Someone may have approved it meanwhile.
@@ -219,7 +224,8 @@ void ContractPage::showSigned() {
     kit_->setEnabled(verification.valid());
     signed_->display(path_, text_, trust_);
     const auto contract = shown_ ? std::optional(shown_->contract) : std::nullopt;
-    changes_->display(previousVersion(), contract);
+    const ContractFile* before = baseline();
+    changes_->display(before != nullptr ? std::optional(before->claims.contract) : std::nullopt, contract);
     tryScore_->display(contract, verification.valid()
                                      ? QString()
                                      : "A service would hold every case, because this contract does not verify.");
@@ -232,12 +238,7 @@ void ContractPage::approve() {
         preface.push_back(
             {"Take note", "You have not confirmed who signed this, so its figures are only what the file claims."});
     }
-    if (const auto previous = previousVersion()) {
-        preface.push_back({"What changes", describeChanges(*previous, file.claims.contract)});
-    } else if (file.claims.contract.version > 1) {
-        preface.push_back({"What changes", "To see that, ask for the version before, and keep it in the same folder."});
-    }
-    calibrant::approve(this, file, preface, [this, file](const QString& keyPath, const PublicKey& key) {
+    calibrant::approve(this, file, found_, preface, [this, file](const QString& keyPath, const PublicKey& key) {
         refresh();
         Q_EMIT approved(qs(file.path), keyPath, key);
     });

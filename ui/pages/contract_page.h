@@ -34,6 +34,8 @@ public:
     /// This policy's latest version, as far as is known. Null if there is none.
     [[nodiscard]] const ContractFile* latestOf(const std::string& policy) const;
 
+    [[nodiscard]] const std::vector<ContractFile>& known() const { return found_; }
+
 Q_SIGNALS:
     void shownChanged();
     void approved(const QString& path, const QString& keyPath, const calibrant::PublicKey& key);
@@ -48,7 +50,9 @@ private:
 
     [[nodiscard]] std::string policy() const;
 
-    [[nodiscard]] std::optional<Contract> previousVersion() const;
+    /// The last version before the one on show that the user signed, or else the one that it replaces. Null if neither
+    /// is known.
+    [[nodiscard]] const ContractFile* baseline() const;
     void reread();
     void approve();
     void retireEarlier();

@@ -19,11 +19,10 @@ namespace calibrant {
 
 CostsPage::CostsPage(StudyDocument& document)
     : DocumentView(document),
-      // In the order of Source.
-      source_(comboBox(
-          "Source of the threshold",
-          {"The cost model", "The cohort minimum", "A regulation", "An experiment", "Set by hand", "The capacity"},
-          [this](int index) { chooseSource(static_cast<Source>(index)); })),
+      // In the order of Source. A capacity is a limit on any of them, and is set under Capacity.
+      source_(comboBox("Source of the threshold",
+                       {"The cost model", "The cohort minimum", "A regulation", "An experiment", "Set by hand"},
+                       [this](int index) { chooseSource(static_cast<Source>(index)); })),
       reason_(textBox("Reason", "Why? A contract needs it")), price_(paragraph({}, Tone::Muted)) {
     price_->setObjectName("origin");
     source_->setMinimumContentsLength(15);
@@ -49,25 +48,18 @@ CostsPage::CostsPage(StudyDocument& document)
 }
 
 void CostsPage::chooseSource(Source source) {
-    if (source == Source::Capacity && !analysis().terms.capacity) {
-        refresh();
-        Q_EMIT document().refused("To have the capacity set the threshold, give a limit under Capacity.");
-    } else if (source != Source::Capacity) {
-        Rule rule{source, document().terms().rule.tie, {}, {}};
-        if (rule.isChosen()) {
-            rule.reason = document().terms().rule.reason;
-            std::ranges::transform(
-                analysis().terms.groups ? analysis().terms.rule.thresholds : shownTerms(analysis()).rule.thresholds,
-                std::back_inserter(rule.thresholds), [](double t) { return std::clamp(t, 0.0, 1.0); });
-        }
-        document().edit("change the threshold's source", [&](Terms& terms) { terms.setRule(rule); });
+    Rule rule{source, document().terms().rule.tie, {}, {}};
+    if (rule.isChosen()) {
+        rule.reason = document().terms().rule.reason;
+        rule.thresholds = thresholdsToEdit(analysis());
     }
+    document().edit("change the threshold's source", [&](Terms& terms) { terms.setRule(rule); });
 }
 
 void CostsPage::refresh() {
     const Rule& rule = analysis().terms.rule;
     source_->setEnabled(analysis().terms.costs.has_value());
-    source_->setCurrentIndex(static_cast<int>(rule.source));
+    source_->setCurrentIndex(static_cast<int>(rule.followsCosts() ? Source::CostModel : rule.source));
     reason_->setVisible(rule.isChosen());
     if (!reason_->isModified() && reason_->text() != qs(rule.reason)) {
         reason_->setText(qs(rule.reason));

@@ -109,7 +109,10 @@ void OverviewPage::refresh() {
     cost_->display(document().evidence(), analysis(), logFloor());
     costStack_->setCurrentIndex(terms.costs && !terms.groups && !document().isCheapestHidden() ? 1 : 0);
     noCurve_->setText(whyNoCurve(terms));
-    unit_->setText(terms.costs ? qs(terms.costs->unit) : QString());
+    QStringList notes{terms.costs ? qs(terms.costs->unit) : QString(),
+                      terms.capacity && !terms.groups ? "as far as the limit allows" : ""};
+    notes.removeAll({});
+    unit_->setText(notes.join(", "));
 
     displayBins(*bins_, report().bins);
     bins_->markRow(selected);

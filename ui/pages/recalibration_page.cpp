@@ -97,40 +97,33 @@ void RecalibrationPage::chooseRows(int choice) {
 void RecalibrationPage::tryAll() {
     candidates_.clear();
     showCandidates();
-    job_.start(
-        [cohort = document().evidence()->source, plan = plan_](Progress& progress) {
-            return tryCalibrators(cohort, plan, progress);
-        },
-        [this](std::vector<Candidate> candidates) {
-            candidates_ = std::move(candidates);
-            for (Candidate& each : candidates_) {
-                each.evidence = Job::freedOnWorker(each.evidence);
-            }
-            showCandidates();
-            const auto inUse =
-                std::ranges::find_if(candidates_, [&](const Candidate& each) { return each.method && isInUse(each); });
-            selected_ = inUse != candidates_.end() ? inUse - candidates_.begin() : recommendation().first;
-            status_->setText(qs("Judged on " + format::counted(candidates_[0].evidence->cohort->rows, "row") +
-                                (plan_.fit ? "; fitted on " + fileNameOf(plan_.fit->path) : " that no fit saw") + "."));
-            retry_->hide();
-            showCandidates();
-        },
-        [this](const QString& message) {
-            status_->setText("No calibrator could be tried.");
-            Q_EMIT document().refused(message);
-        });
+    job_.start([cohort = document().evidence()->source,
+                plan = plan_](Progress& progress) { return tryCalibrators(cohort, plan, progress); },
+               [this](std::vector<Candidate> candidates) {
+                   candidates_ = std::move(candidates);
+                   for (Candidate& each : candidates_) {
+                       each.evidence = Job::freedOnWorker(each.evidence);
+                   }
+                   showCandidates();
+                   const auto inUse = std::ranges::find_if(
+                       candidates_, [&](const Candidate& each) { return each.method && isInUse(each); });
+                   selected_ = inUse != candidates_.end() ? inUse - candidates_.begin() : recommendation().first;
+                   status_->setText(qs("Judged on " + format::counted(candidates_[0].evidence->cohort->rows, "row") +
+                                       (plan_.fit ? "" : " that no fit saw") + ", in the same bins" +
+                                       (plan_.fit ? "; fitted on " + fileNameOf(plan_.fit->path) : "") + "."));
+                   retry_->hide();
+                   showCandidates();
+               },
+               [this](const QString& message) {
+                   status_->setText("No calibrator could be tried.");
+                   Q_EMIT document().refused(message);
+               });
 }
 
 bool RecalibrationPage::isInUse(const Candidate& candidate) const {
     return document().study().calibrator ==
            (candidate.method ? std::optional(CalibratorPlan{*candidate.method, plan_.fit, plan_.fitShare})
                              : std::nullopt);
-}
-
-Analysis RecalibrationPage::priced(const Candidate& candidate) const {
-    // The probabilities in use are those that the study's own edges and holds were set on.
-    return candidate.evidence && isInUse(candidate) ? price(*candidate.evidence, document().terms(), now())
-                                                    : priceCandidate(candidate, document().terms(), now());
 }
 
 std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
@@ -144,9 +137,9 @@ std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
     if (!isOff(hasOne ? analyses_[0] : analysis())) {
         const bool looksWorse = analysis().qualification.qualified() && !analyses_[0].qualification.qualified();
         return {0, QString("No calibrator is needed: the probabilities show no error beyond chance.") +
-                       (looksWorse
-                            ? " The verdicts here are worse than the Overview's only because they rest on fewer rows."
-                            : "")};
+                       (looksWorse ? " The verdicts here are worse than the Overview's only because they rest on fewer "
+                                     "rows, or leave out your edges and holds."
+                                   : "")};
     }
     if (std::ranges::count(analyses_[0].qualification.failures, Gate::Events, &Failure::gate) > 0) {
         return {0, "The probabilities are off, but these are too few rows to choose a calibrator by. Collect more."};
@@ -172,10 +165,10 @@ std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
 }
 
 void RecalibrationPage::showCandidates() {
-    analyses_.clear();
+    analyses_ = priceCandidates(candidates_, document().terms(), now());
     TableRows rows;
     for (const Candidate& candidate : candidates_) {
-        const Analysis& result = analyses_.emplace_back(priced(candidate));
+        const Analysis& result = analyses_[rows.size()];
         const Metrics& metrics = result.report.metrics;
         Cell logLoss = format::metric(metrics.logLoss.value);
         logLoss.tip = std::isinf(metrics.logLoss.value) ? "A forecast of exactly 0 or 1 was wrong." : "";

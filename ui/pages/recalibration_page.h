@@ -23,7 +23,7 @@ private:
     void chooseRows(int choice);
     void tryAll();
     void showCandidates();
-    [[nodiscard]] Analysis priced(const Candidate& candidate) const;
+
     /// The candidate to start with, and why.
     [[nodiscard]] std::pair<std::size_t, QString> recommendation() const;
     void showPictures();

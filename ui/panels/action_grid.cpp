@@ -13,6 +13,7 @@ ActionGrid::ActionGrid(StudyDocument& document) : DocumentView(document), grid_(
     grid_->addWidget(label("Action", Tone::Muted), 0, 0);
     grid_->addWidget(label("If the event happens", Tone::Muted), 0, 1, Qt::AlignRight);
     grid_->addWidget(label("If it does not", Tone::Muted), 0, 2, Qt::AlignRight);
+    connect(&document, &StudyDocument::opened, this, [this] { order_.forget(); });
     // All are made now, so that Tab goes through them in order.
     while (lines_.size() < kMaxActions) {
         addLine();
@@ -33,21 +34,23 @@ void ActionGrid::addLine() {
             Q_EMIT document().refused(message.replace("of " + which, "of " + lines_[index].name->text()));
         });
         connect(box, &NumberBox::entered, this, [=, this](double cost) {
-            document().edit("change a cost", [&](Terms& terms) { setCost(terms, index, outcome, cost, group_); });
+            document().edit("change a cost",
+                            [&](Terms& terms) { setCost(terms, order_.actionOn(index), outcome, cost, group_); });
         });
         return box;
     };
     const Line line{textBox("Name of " + which), costBox(" if the event happens", &Price::ifEvent),
                     costBox(" if it does not", &Price::ifNoEvent), link("Remove", [this, index] {
                         document().edit("remove an action",
-                                        [&](Terms& terms) { calibrant::removeAction(terms, index); });
+                                        [&](Terms& terms) { calibrant::removeAction(terms, order_.actionOn(index)); });
                     })};
     line.remove->setAccessibleName("Remove " + which);
     connect(line.name, &QLineEdit::editingFinished, this, [this, index, box = line.name] {
         if (box->isModified()) {
             box->setModified(false);
-            document().edit("rename an action",
-                            [&](Terms& terms) { renameAction(terms, index, box->text().trimmed().toStdString()); });
+            document().edit("rename an action", [&](Terms& terms) {
+                renameAction(terms, order_.actionOn(index), box->text().trimmed().toStdString());
+            });
         }
     });
     const int row = static_cast<int>(index) + 1;
@@ -64,6 +67,7 @@ void ActionGrid::refresh() {
     const std::vector<Action> actions =
         group_ && !isMember ? std::vector<Action>()
                             : (isMember ? memberTerms(terms, *group_) : terms).costs.value_or(CostTable{}).actions;
+    order_.follow(actions);
     for (std::size_t i = 0; i < lines_.size(); ++i) {
         const Line& line = lines_[i];
         for (QWidget* box : std::initializer_list<QWidget*>{line.name, line.ifEvent, line.ifNoEvent}) {
@@ -71,12 +75,13 @@ void ActionGrid::refresh() {
         }
         line.remove->setVisible(i < actions.size() && actions.size() > 2 && !group_);
         if (i < actions.size()) {
-            if (!line.name->isModified() && line.name->text() != qs(actions[i].name)) {
-                line.name->setText(qs(actions[i].name));
+            const Action& action = actions[order_.actionOn(i)];
+            if (!line.name->isModified() && line.name->text() != qs(action.name)) {
+                line.name->setText(qs(action.name));
             }
             line.name->setEnabled(!group_);
-            line.ifEvent->display(actions[i].price.ifEvent);
-            line.ifNoEvent->display(actions[i].price.ifNoEvent);
+            line.ifEvent->display(action.price.ifEvent);
+            line.ifNoEvent->display(action.price.ifNoEvent);
         }
     }
 }

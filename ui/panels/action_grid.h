@@ -1,6 +1,7 @@
 #pragma once
 
 #include "panels/document_view.h"
+#include "panels/steady_order.h"
 
 class QGridLayout;
 class QLineEdit;
@@ -29,6 +30,7 @@ private:
 
     QGridLayout* grid_;
     std::vector<Line> lines_;
+    SteadyOrder order_;
     std::optional<std::string> group_;
 };
 

@@ -1,6 +1,7 @@
 #include "panels/capacity_panel.h"
 
 #include "base/format.h"
+#include "contract/summary.h"
 #include "document/edits.h"
 #include "panels/figure_cards.h"
 #include "panels/number_box.h"
@@ -9,24 +10,25 @@
 #include "panels/widgets.h"
 #include "plots/chart_plot.h"
 #include "plots/charts.h"
+#include "study/cost_questions.h"
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QLabel>
 
 namespace calibrant {
 namespace {
 
-Terms withCapacity(Terms terms, const Capacity& capacity) {
-    terms.setRule({Source::Capacity, terms.rule.tie, {}, {}});
-    terms.capacity = capacity;
+Terms withCapacity(Terms terms, const std::optional<Capacity>& capacity) {
+    terms.setCapacity(capacity);
     return terms;
 }
 
 /// How many of a batch would get the action were there no limit.
 double demandOf(const Analysis& analysis, const Capacity& capacity) {
     const std::vector<Action>& actions = analysis.terms.costs.value().actions;
-    const Sums& wanting = analysis.report.costModelRanges.at(
-        std::ranges::find(actions, capacity.action, &Action::name) - actions.begin());
+    const Sums& wanting =
+        analysis.report.ranges.at(std::ranges::find(actions, capacity.action, &Action::name) - actions.begin());
     return std::ceil(wanting.weight() / analysis.report.all.weight() * capacity.batchSize - 1e-9);
 }
 
@@ -46,16 +48,21 @@ CapacityPanel::CapacityPanel(StudyDocument& document)
       batch_(new NumberBox("Cases in a batch", 9)),
       limit_(new ValueSlider("Limit", "The most that can be handled",
                              "The slots go to the cases that are expected to save most.", Tone::Warning)),
-      cards_{new FigureCard("Threshold under the limit", "The lowest score that still gets a slot on this cohort."),
-             new FigureCard("Turned away", "Cases that are worth the action, but find no slot."),
-             new FigureCard("The limit costs", "The total cost, less that of the cost model with no limit."),
+      cards_{new FigureCard("Cut-offs under the limit",
+                            "Where the action changes on this cohort, once the slots are filled."),
+             new FigureCard("Turned away", "Cases that would get the action, but find no slot."),
+             new FigureCard("The limit costs", "The total cost, less that of the same thresholds with no limit."),
              new FigureCard("One more slot is worth", "The expected saving of the first case that is turned away.")},
-      plot_(new ChartPlot("Total cost by capacity")) {
+      rule_(paragraph({}, Tone::Muted)), plot_(new ChartPlot("Total cost by capacity")) {
+    rule_->setObjectName("limitRule");
+    rule_->setMinimumHeight(3 * rule_->fontMetrics().lineSpacing());
+    rule_->setAlignment(Qt::AlignTop);
     action_->setMinimumContentsLength(14);
     batch_->setToolTip(
         asTooltip("How many cases arrive in a batch, such as a day. It scales the limit to this cohort."));
     connect(limits_, &QCheckBox::clicked, this, [this, &document](bool limited) {
-        limited ? edit([](Capacity& /*capacity*/) {}) : followSource(document, Source::CostModel);
+        limited ? edit([](Capacity& /*capacity*/) {})
+                : void(document.edit("lift the limit", [](Terms& terms) { terms.setCapacity(std::nullopt); }));
     });
     connect(batch_, &NumberBox::entered, this,
             [this](double size) { edit([size](Capacity& capacity) { capacity.batchSize = size; }); });
@@ -64,11 +71,12 @@ CapacityPanel::CapacityPanel(StudyDocument& document)
     connect(batch_, &NumberBox::refused, &document, &StudyDocument::refused);
     connect(limit_, &ValueSlider::refused, &document, &StudyDocument::refused);
     undoDragsWhole(limit_);
-    setLayout(
-        column({card(row({limits_, action_, label("in every"), batch_, label("cases (a batch)"), 16, Grow{limit_}})),
-                evenly({cards_[0], cards_[1], cards_[2], cards_[3]}),
-                Grow{plotCard(plot_, "What this cohort would have cost under each limit.")}},
-               10));
+    setLayout(column(
+        {card(column(
+             {row({limits_, action_, label("in every"), batch_, label("cases (a batch)"), 16, Grow{limit_}}), rule_})),
+         evenly({cards_[0], cards_[1], cards_[2], cards_[3]}),
+         Grow{plotCard(plot_, "What this cohort would have cost under each limit.")}},
+        10));
 }
 
 Capacity CapacityPanel::capacity() const {
@@ -116,6 +124,10 @@ void CapacityPanel::refresh() {
     setEnabled(costs.has_value());
     const auto& allocation = report().allocation;
     limits_->setChecked(allocation.has_value());
+    rule_->setText(
+        allocation
+            ? qs(describeLimit(analysis().terms, report()))
+            : "With a limit, the slots go to the cases that save most, and the others get the next cheapest action.");
     if (!costs || !allocation) {
         std::ranges::for_each(cards_, [&](FigureCard* card) {
             card->display("–", costs ? "No limit is set" : "Costs not declared", Tone::Muted);
@@ -144,17 +156,17 @@ void CapacityPanel::refresh() {
                                                        "Limit " + qs(amount(shown.limit))}}
                                    : std::vector<Dot>());
     if (allocation) {
-        const double cost = analysis().totalCost() - report().costModelCost(*costs);
+        const double cost = analysis().totalCost() - report().bill(*costs).unlimitedTotal;
         const double batches = report().all.weight() / shown.batchSize;
-        cards_[0]->display(std::isinf(allocation->cutoff) ? "none" : format::probability(allocation->cutoff),
+        cards_[0]->display(analysis().terms.groups ? "by group" : describeThresholds(report().cutoffs),
                            allocation->marginalShare > 0
-                               ? format::percent(allocation->marginalShare) + " of the last score get in"
-                               : "Lowest score with a slot");
+                               ? format::percent(allocation->marginalShare) + " at the edge get a slot"
+                               : "As in the sidebar");
         cards_[1]->display(amount(allocation->turnedAway), "of this cohort's rows");
-        cards_[2]->display(amount(cost), batches == 1 ? "over the cost model" : amount(cost / batches) + " a batch",
+        cards_[2]->display(amount(cost), batches == 1 ? "over having no limit" : amount(cost / batches) + " a batch",
                            cost > 0 ? Tone::Bad : Tone::Good);
         cards_[3]->display(amount(allocation->slotValue),
-                           allocation->slotValue > 0 ? costs->unit + " a batch" : "There is room for all");
+                           allocation->binds() ? costs->unit + " a batch" : "There is room for all");
     }
 }
 

@@ -4,6 +4,7 @@
 
 class QCheckBox;
 class QComboBox;
+class QLabel;
 
 namespace calibrant {
 
@@ -31,6 +32,7 @@ private:
     NumberBox* batch_;
     ValueSlider* limit_;
     std::array<FigureCard*, 4> cards_;
+    QLabel* rule_;
     ChartPlot* plot_;
 };
 

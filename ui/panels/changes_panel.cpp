@@ -3,11 +3,24 @@
 #include "panels/notices.h"
 #include "panels/text_table.h"
 #include "panels/widgets.h"
+#include "policy/private_filters.h"
 #include "study/contract_files.h"
 #include "study/diff.h"
 #include "study/effect.h"
 
 namespace calibrant {
+namespace {
+
+Cell briefCell(const std::string& text) {
+    Cell cell(text);
+    if (cell.text.size() > 24) {
+        cell.tip = std::exchange(cell.text, cell.text.left(23) + "…");
+    }
+    return cell;
+}
+
+} // namespace
+
 ChangesPanel::ChangesPanel(StudyDocument& document)
     : document_(document), effect_(paragraph()), table_(new TextTable("Changes")) {
     effect_->setObjectName("effect");
@@ -41,7 +54,7 @@ void ChangesPanel::refresh() {
         rows.push_back({capitalized(qs(kChangeKindNames(change.kind))),
                         change.owner,
                         describePath(change.path, after_->terms),
-                        qs(describeValue(change.before)).left(24),
+                        briefCell(describeValue(change.before)),
                         {qs(describeValue(change.after)), Tone::Plain, true}});
     }
     table_->display(
@@ -51,20 +64,24 @@ void ChangesPanel::refresh() {
          {QString("Version %1").arg(before_->version), false},
          {after_->supersedes.empty() ? "The draft" : QString("Version %1").arg(after_->version), false, {}, true}},
         std::move(rows));
+    const QString lead = !after_->supersedes.empty() && before_->version + 1 < after_->version
+                             ? QString("Since version %1, the last that you signed. ").arg(before_->version)
+                             : "";
     if (!document_.isOpen() || !after_->terms.costs) {
-        effect_->setText("Open the cohort or its study, with costs, to see how many cases change action.");
+        effect_->setText(lead + "Open the cohort or its study, with costs, to see how many cases change action.");
         return;
     }
     const auto work = [before = *before_, after = *after_, cohort = document_.evidence()->source](Progress& progress) {
         return effectOf(before, after,
-                        cohort->source.reading == after.reading ? cohort
-                                                                : readEvidenceOf(after, cohort->source.path, progress),
+                        withoutPrivateValues(cohort->source.reading) == withoutPrivateValues(after.reading)
+                            ? cohort
+                            : readEvidenceOf(after, cohort->source.path, progress),
                         progress);
     };
     job_.start(
         work,
-        [this, name = fileNameOf(document_.study().cohort.path)](const Effect& effect) {
-            effect_->setText(qs("In " + name + ", " + describe(effect)));
+        [this, lead, name = fileNameOf(document_.study().cohort.path)](const Effect& effect) {
+            effect_->setText(lead + qs("In " + name + ", " + describe(effect)));
         },
         [this](const QString& message) {
             effect_->setText("The cases that change action cannot be counted on the open cohort. " + message);

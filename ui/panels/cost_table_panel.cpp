@@ -101,7 +101,7 @@ void CostTablePanel::refresh() {
     }
     Terms modelled;
     modelled.rule.thresholds = costs ? costs->thresholds() : std::vector<double>();
-    plot_->setMarks(charts::thresholdGuides(modelled, "Cost model"));
+    plot_->setMarks(charts::thresholdGuides(modelled, analysis().terms.capacity ? "With no limit" : "Cost model"));
 }
 
 } // namespace calibrant

@@ -42,7 +42,10 @@ CostsPanel::CostsPanel(StudyDocument& document)
         connect(sliders_.at(error), &ValueSlider::refused, &document, &StudyDocument::refused);
         undoDragsWhole(sliders_.at(error));
     }
-    connect(&document, &StudyDocument::opened, this, [this] { undeclared_.fill(kUndefined); });
+    connect(&document, &StudyDocument::opened, this, [this] {
+        undeclared_.fill(kUndefined);
+        order_.forget();
+    });
     setLayout(column({row({heading("Costs"), Grow{unit_},
                            link("Full table…", [&document] { Q_EMIT document.placeRequested(Place::Costs); })},
                           6),
@@ -66,18 +69,29 @@ void CostsPanel::choose(Error error, double cost) {
     const CostTable declared = CostTable::ofErrors(undeclared_[FalsePositive], undeclared_[FalseNegative]);
     undeclared_.fill(kUndefined);
     document().edit("change a cost", [&](Terms& terms) {
-        const std::size_t last = terms.costs.emplace(CostTable(terms.costs.value_or(declared))).actions.size() - 1;
-        error == FalsePositive ? setCost(terms, last, &Price::ifNoEvent, cost)
-                               : setCost(terms, 0, &Price::ifEvent, cost);
+        const std::vector<Action>& actions = terms.costs.emplace(CostTable(terms.costs.value_or(declared))).actions;
+        order_.follow(actions);
+        error == FalsePositive ? setCost(terms, order_.actionOn(actions.size() - 1), &Price::ifNoEvent, cost)
+                               : setCost(terms, order_.actionOn(0), &Price::ifEvent, cost);
     });
 }
 
 void CostsPanel::refresh() {
     const auto& costs = analysis().terms.costs;
-    const std::array shown =
-        costs ? std::array{costs->actions.back().price.ifNoEvent, costs->actions.front().price.ifEvent} : undeclared_;
+    std::array shown = undeclared_;
+    std::array<QString, 2> captions{"False positive", "False negative"};
+    if (costs) {
+        order_.follow(costs->actions);
+        const Action& last = costs->actions[order_.actionOn(costs->actions.size() - 1)];
+        const Action& first = costs->actions[order_.actionOn(0)];
+        shown = {last.price.ifNoEvent, first.price.ifEvent};
+        if (costs->actions.size() > 2) {
+            captions = {qs(last.name) + ", no event", qs(first.name) + ", event"};
+        }
+    }
     for (std::size_t i = 0; i < sliders_.size(); ++i) {
         sliders_.at(i)->display(shown.at(i), qs(format::exact(shown.at(i))), scaleFor(shown));
+        sliders_.at(i)->setCaption(captions.at(i));
     }
     unit_->setText(costs ? qs(costs->unit) : "not declared");
     setTone(unit_, costs ? Tone::Muted : Tone::Warning);

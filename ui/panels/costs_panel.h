@@ -1,6 +1,7 @@
 #pragma once
 
 #include "panels/document_view.h"
+#include "panels/steady_order.h"
 
 class QLabel;
 class QPushButton;
@@ -21,6 +22,7 @@ private:
     void choose(Error error, double cost);
 
     std::array<ValueSlider*, 2> sliders_;
+    SteadyOrder order_;
     QLabel* unit_;
     QLabel* hint_;
     QPushButton* equal_;

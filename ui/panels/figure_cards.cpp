@@ -31,8 +31,9 @@ CostCards::CostCards(StudyDocument& document)
       actions_(new FigureCard("Actions triggered",
                               "The rows at or above the threshold, out of all rows. Held rows get no action.")),
       total_(new FigureCard("Total cost", "What this threshold would have cost on this cohort, held rows included.")),
-      minimum_(new FigureCard("Minimum cost", "The least that any threshold would have cost on this cohort. It is "
-                                              "picked with hindsight, so new cases will cost a little more.")),
+      minimum_(new FigureCard("Minimum cost",
+                              "The least that any threshold would have cost on this cohort, within any limit. It is "
+                              "picked with hindsight, so new cases will cost a little more.")),
       avoidable_(new FigureCard("Avoidable cost", "The total cost less the minimum.")) {
     setLayout(row({Grow{actions_}, Grow{total_}, Grow{minimum_}, Grow{avoidable_}}, 10));
 }
@@ -79,12 +80,13 @@ void CostCards::refresh() {
     }
     minimum_->display(amount(report().minimumCost(*costs)),
                       (where.ends_with("threshold never") ? "by never acting" : where) +
-                          (avoidable == 0 && !analysis().terms.groups &&
-                                   report().minimum.thresholds != analysis().terms.rule.thresholds
+                          (avoidable == 0 && !analysis().terms.groups && report().minimum.thresholds != report().cutoffs
                                ? ", and at yours"
                                : ""));
     avoidable_->display(amount(avoidable),
-                        avoidable > 0 ? "Another threshold costs less" : "This is the cheapest threshold",
+                        report().allocation
+                            ? (avoidable > 0 ? "Even within the limit" : "The cheapest within the limit")
+                            : (avoidable > 0 ? "Another threshold costs less" : "This is the cheapest threshold"),
                         avoidable > 0 ? Tone::Bad : Tone::Good);
 }
 

@@ -93,7 +93,7 @@ void GroupCostsPanel::showTable() {
         std::erase_if(verdict.failures, [&](const Failure& failure) { return failure.group != name; });
         cells.insert(cells.end(),
                      {format::exact(costs.actions.back().price.ifNoEvent),
-                      format::exact(costs.actions.front().price.ifEvent), describeThresholds(own.rule.thresholds),
+                      format::exact(costs.actions.front().price.ifEvent), describeThresholds(figures.cutoffs),
                       format::amount(figures.totalCost(costs)), verdictCell(verdict)});
     }
     table_->display(groups ? std::vector<TableColumn>{{"Group", false},
@@ -124,7 +124,8 @@ void GroupCostsPanel::refresh() {
     if (terms.groups) {
         const double saving = savingOverOneThreshold(evidence, analysis());
         status_->setText(
-            qs("Against one threshold for all (" + describeThresholds(terms.rule.thresholds) + "), the groups' own " +
+            qs("Against one threshold for all (" + describeThresholds(terms.rule.thresholds) +
+               (terms.capacity ? ", before the same limit" : "") + "), the groups' own " +
                (saving < 0 ? "cost " + format::amount(-saving) + " more" : "save " + format::amount(saving)) +
                " on this cohort. Each must qualify on its own rows, and any other group is held."));
     } else {

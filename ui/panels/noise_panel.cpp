@@ -54,7 +54,8 @@ void NoisePanel::showResult(const Analysis& priced, const SamplingNoise& noise) 
     using format::amount;
     const Bill bill = priced.report.bill(priced.terms.costs.value());
     cards_[0]->display(amount(bill.total()), "95%: " + format::interval(noise.totalCost, amount));
-    cards_[1]->display(amount(bill.costModelTotal), "Follows from the costs alone");
+    cards_[1]->display(amount(bill.costModelTotal),
+                       priced.terms.capacity ? "Follows from the costs and the limit" : "Follows from the costs alone");
     cards_[2]->display(amount(noise.crossValidatedCost), "With hindsight " + amount(bill.minimumTotal));
     cards_[3]->display(amount(noise.miscalibrationCost),
                        noise.miscalibrationCost > 0

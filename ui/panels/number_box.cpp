@@ -5,9 +5,24 @@
 #include "document/qt_text.h"
 #include "table/cells.h"
 
+#include <QLocale>
 #include <cmath>
 
 namespace calibrant {
+
+namespace {
+
+/// The window prints thirty thousand as 30,000 everywhere, and where the decimal mark is a comma people type 30.000.
+/// There, what we print could be a fraction, and so could a number typed over one that we show with three decimals.
+std::optional<double> numberIn(const std::string& typed, const std::string& shown, const QLocale& locale) {
+    if (!NumberReader::isAmbiguous(typed) || locale.decimalPoint() == ".") {
+        return NumberReader({.point = true}).read(typed);
+    }
+    const bool isInDoubt = typed.find(',') != std::string::npos || NumberReader::isAmbiguous(shown);
+    return isInDoubt ? std::nullopt : NumberReader({.comma = true}).read(typed);
+}
+
+} // namespace
 
 NumberBox::NumberBox(const QString& name, int characters) {
     setAccessibleName(name);
@@ -34,12 +49,14 @@ void NumberBox::finish() {
     }
     const std::string typed = text().trimmed().toStdString();
     setText(shown_);
-    if (const auto value = NumberReader().read(typed)) {
+    if (const auto value = numberIn(typed, shown_.toStdString(), locale())) {
         Q_EMIT entered(*value);
     } else if (NumberReader::isAmbiguous(typed)) {
+        const auto [fraction, whole] = std::minmax({std::abs(NumberReader({.point = true}).read(typed).value_or(0)),
+                                                    std::abs(NumberReader({.comma = true}).read(typed).value_or(0))});
         Q_EMIT refused(accessibleName() +
-                       qs(": " + inQuotes(typed) +
-                          " can be read two ways. Type 1200 for a thousand and two hundred, or 1.2 for the fraction."));
+                       qs(": " + inQuotes(typed) + " can be read two ways. Type " + format::exact(whole) +
+                          " for the larger, or " + format::fixed(fraction, 4) + " for the smaller."));
     } else if (!typed.empty()) {
         Q_EMIT refused(accessibleName() +
                        qs(": " + inQuotes(typed) + " is not a number. Type one such as 12 or 0.05."));

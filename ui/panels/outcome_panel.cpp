@@ -64,10 +64,11 @@ private:
 std::string answerOf(const Report& report, const CostTable& costs) {
     const double saving = report.avoidableCost(costs);
     if (saving == 0) {
-        return "Yes. No other threshold costs less on this cohort.";
+        return std::string("Yes. No other threshold ") + (report.allocation ? "within the limit " : "") +
+               "costs less on this cohort.";
     }
     if (costs.actions.size() > 2 || !report.members.empty()) {
-        return "No. The cohort minimum saves " + amount(saving) + ".";
+        return "No. The cohort minimum saves " + amount(saving) + (report.allocation ? " within the limit." : ".");
     }
     const double cases = report.minimum.actions[1].rows - report.actions()[1].rows;
     const double events = report.minimum.actions[1].events - report.actions()[1].events;

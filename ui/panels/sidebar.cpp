@@ -1,6 +1,7 @@
 #include "panels/sidebar.h"
 
 #include "base/format.h"
+#include "contract/summary.h"
 #include "panels/costs_panel.h"
 #include "panels/evidence_panel.h"
 #include "panels/threshold_panel.h"
@@ -8,14 +9,39 @@
 
 namespace calibrant {
 
+namespace {
+
+/// What is usual goes without saying here. The tooltip has all of it.
+std::string brieflyRead(const Reading& reading) {
+    const auto brief = [](const std::string& text) { return qs(printable(text)).left(28).toStdString(); };
+    std::string text = brief(reading.score) + " (" + (reading.reverse ? "reversed " : "") + kScaleNames(reading.scale) +
+                       ") for " +
+                       (reading.count.empty() ? brief(reading.label) + " = " + brief(reading.positive)
+                                              : brief(reading.events) + " of " + brief(reading.count));
+    text += reading.weight.empty() ? "" : "\nWeighted by " + brief(reading.weight);
+    for (const std::vector<std::string>& filters : {reading.queryWhere, reading.where}) {
+        for (std::size_t i = 0; i < std::min<std::size_t>(filters.size(), 3); ++i) {
+            text += "\nOnly " + brief(filters[i]);
+        }
+        text += filters.size() > 3 ? "\nand " + format::counted(static_cast<double>(filters.size() - 3), "more filter")
+                                   : "";
+    }
+    return text;
+}
+
+} // namespace
+
 Sidebar::Sidebar(StudyDocument& document, std::function<void()> chooseColumns)
-    : DocumentView(document), file_(new ElidedLabel), counts_(paragraph({}, Tone::Muted)),
+    : DocumentView(document), file_(new ElidedLabel), source_(paragraph({}, Tone::Muted)),
+      counts_(paragraph({}, Tone::Muted)),
       policy_(widgetOf(column({new ThresholdPanel(document), new CostsPanel(document)}, 14))) {
     setObjectName("sidebar");
+    source_->setObjectName("cohortSource");
     counts_->setObjectName("cohortCounts");
     setFixedWidth(QFontInfo(font()).pixelSize() * 280 / 13);
-    QLayout* cohort =
-        column({heading("Cohort"), file_, counts_, link("Columns and filters…", std::move(chooseColumns))}, 2);
+    QLayout* cohort = column({row({heading("Cohort"), Grow{file_}}), source_, counts_,
+                              link("Columns and filters…", std::move(chooseColumns))},
+                             2);
     setLayout(
         column({scrolling(padded(column({cohort, policy_, new EvidencePanel(document), Stretch{}}, 14), 14, 12))}));
 }
@@ -40,8 +66,10 @@ void Sidebar::refresh() {
     }
     // Raw scores cannot be priced.
     policy_->setDisabled(document().evidence()->isRankingOnly());
-    const std::string& score = cohort.source.reading.score;
-    file_->setText(qs(fileNameOf(cohort.source.path) + (columnKey(score) == "score" ? "" : " · " + score)));
+    const Reading reading = statedReadingOf(cohort);
+    file_->setText(qs(fileNameOf(cohort.source.path)));
+    source_->setText(qs(brieflyRead(reading)));
+    source_->setToolTip(asTooltip(qs(describeReading(fileNameOf(cohort.source.path), reading))));
     counts_->setText(qs(counts));
 }
 

@@ -15,6 +15,7 @@ private:
     void refresh() override;
 
     QLabel* file_;
+    QLabel* source_;
     QLabel* counts_;
     QWidget* policy_;
 };

@@ -5,6 +5,7 @@
 #include "document/edits.h"
 #include "panels/value_slider.h"
 #include "panels/widgets.h"
+#include "policy/cutoffs.h"
 #include "study/cost_questions.h"
 
 namespace calibrant {
@@ -23,18 +24,32 @@ QString thresholdText(double threshold, bool isChosen) {
     return isChosen && brief.toDouble() != threshold ? qs(format::exact(threshold)) : brief;
 }
 
+/// The Capacity page has the whole story. This must fit a sidebar.
+QString noteOnLimit(const Analysis& analysis) {
+    const Terms& terms = analysis.terms;
+    const Capacity& capacity = terms.capacity.value();
+    std::string text = "At most " + format::amount(capacity.limit) + " in " + format::amount(capacity.batchSize) +
+                       " get " + capacity.action + ". With no slot: " + describeFallback(terms) + '.';
+    if (terms.rule.isChosen() && !terms.groups && terms.rule.thresholds != analysis.report.cutoffs) {
+        text += " You set " + describeThresholds(terms.rule.thresholds) + ", which the limit narrows.";
+    }
+    return qs(text);
+}
+
 } // namespace
 
 ThresholdPanel::ThresholdPanel(StudyDocument& document)
-    : DocumentView(document), sliderLayout_(column({})), source_(paragraph({}, Tone::Muted)),
+    : DocumentView(document), sliderLayout_(column({})), limit_(paragraph({}, Tone::Muted)),
+      source_(paragraph({}, Tone::Muted)),
       costModel_(link({}, [&document] { followSource(document, Source::CostModel); })),
       minimum_(link({}, [&document] { followSource(document, Source::Empirical); })) {
     costModel_->setToolTip(asTooltip("Where acting and not acting are expected to cost the same. It is the best "
                                      "threshold if the probabilities are right, and it follows the costs."));
     minimum_->setToolTip(asTooltip("The threshold that would have cost least on these very rows."));
     source_->setObjectName("thresholdSource");
+    limit_->setObjectName("thresholdLimit");
     addSlider();
-    setLayout(column({heading("Threshold"), sliderLayout_, source_, costModel_, minimum_}, 3));
+    setLayout(column({heading("Threshold"), sliderLayout_, limit_, source_, costModel_, minimum_}, 3));
 }
 
 void ThresholdPanel::addSlider() {
@@ -58,9 +73,11 @@ void ThresholdPanel::refreshSliders() {
     const Axis scale = probabilityAxis({}, logFloor());
     for (std::size_t i = 0; i < sliders_.size(); ++i) {
         const double value = i < thresholds.size() ? thresholds[i] : kUndefined;
+        const bool isTyped = terms.rule.isChosen() && i < thresholds.size() &&
+                             value == analysis().terms.rule.thresholds[i] && value == format::significant(value, 12);
         const bool isUpper = terms.rule.tie == Tie::Upper;
         sliders_[i]->setVisible((i == 0 && !analysis().terms.groups) || i < thresholds.size());
-        sliders_[i]->display(value, thresholdText(value, terms.rule.isChosen()), scale);
+        sliders_[i]->display(value, thresholdText(value, isTyped), scale);
         if (terms.costs && thresholds.size() > 1 && i < thresholds.size()) {
             sliders_[i]->setCaption(qs(terms.costs->actions[i + 1].name) + (isUpper ? " from" : " above"));
         } else {
@@ -76,12 +93,17 @@ void ThresholdPanel::refresh() {
     const QString origin = source == Source::Override
                                ? "Set by hand."
                                : (terms.rule.isChosen() ? "Set by " : "Follows ") + qs(describeSource(source)) + '.';
+    limit_->setVisible(terms.capacity.has_value());
+    if (terms.capacity) {
+        limit_->setText(noteOnLimit(analysis()));
+        limit_->setToolTip(asTooltip(qs(describeLimit(terms, report()))));
+    }
     const bool offersOthers = terms.costs && !document().isCheapestHidden();
     if (terms.costs) {
         source_->setText((terms.groups ? "Each group has its own. " : "") + origin +
                          (terms.rule.isChosen() && offersOthers ? " Use instead:" : ""));
-        costModel_->setText((source == Source::CostModel ? "✓ Cost model" : "Cost model") +
-                            (terms.groups ? "" : listed(terms.costs->thresholds())));
+        costModel_->setText((terms.rule.followsCosts() ? "✓ Cost model" : "Cost model") +
+                            listed(costModelCutoffs(terms, report())));
         minimum_->setText((source == Source::Empirical ? "✓ Cohort minimum" : "Cohort minimum") +
                           (terms.groups ? "" : listed(report().minimum.thresholds)));
     } else {

@@ -22,6 +22,7 @@ private:
 
     QBoxLayout* sliderLayout_;
     std::vector<ValueSlider*> sliders_;
+    QLabel* limit_;
     QLabel* source_;
     QPushButton* costModel_;
     QPushButton* minimum_;

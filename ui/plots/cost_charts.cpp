@@ -51,21 +51,21 @@ Picture expectedCosts(const CostTable& costs, double logFloor) {
     return picture;
 }
 
-Series costCurve(Series line, const Evidence& evidence, const Analysis& analysis, const Axis& axis, double unit) {
-    const CostTable& costs = analysis.terms.costs.value();
-    const Partition partition(evidence.whole, analysis.terms);
-    const double held = costs.holdPrice().of(partition.held());
-    const std::vector<CurveStep> steps = curveSteps(partition, axis.grid(200));
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        const double cost =
-            (held + costs.actions.front().price.of(steps[i].below) + costs.actions.back().price.of(steps[i].above)) /
-            unit;
-        line.points.append({std::max(0.0, steps[i].score), cost});
-        if (steps.size() < 100 || i + 1 == steps.size()) {
-            line.points.append({i + 1 < steps.size() ? steps[i + 1].score : 1, cost});
+Series costLine(Series line, const std::vector<CostStep>& curve, const Axis& axis, double unit) {
+    // Among many distinct scores a step is too small to see, and one point of it draws the same line.
+    const bool isSmooth = curve.size() > 100;
+    for (const CostStep& step : curve) {
+        line.points.append({step.from, step.cost / unit});
+        if (!isSmooth || &step == &curve.back() || axis.shareOf(step.to) - axis.shareOf(step.from) > 0.006) {
+            line.points.append({step.to, step.cost / unit});
         }
     }
     return line;
+}
+
+Series costCurve(Series line, const Evidence& evidence, const Analysis& analysis, const Axis& axis, double unit) {
+    const std::vector<CurveStep> steps = curveSteps(Partition(evidence.whole, analysis.terms), axis.grid(200));
+    return costLine(std::move(line), costCurveOf(steps, analysis, 0), axis, unit);
 }
 
 Picture avoidableMap(const Sensitivity& sensitivity, const CostTable& costs) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plots/chart_plot.h"
+#include "study/cost_curve.h"
 #include "study/noise.h"
 #include "study/sensitivity.h"
 
@@ -12,7 +13,9 @@ Series nthLine(const QString& name, std::size_t index);
 
 Picture expectedCosts(const CostTable& costs, double logFloor);
 
-/// The cost of each threshold, divided by `unit`, with the first and the last action on either side of it.
+Series costLine(Series line, const std::vector<CostStep>& curve, const Axis& axis, double unit = 1);
+
+/// The cost, divided by `unit`, as the first threshold moves and any others stay. The terms must have no groups.
 Series costCurve(Series line, const Evidence& evidence, const Analysis& analysis, const Axis& axis, double unit = 1);
 
 Picture avoidableMap(const Sensitivity& sensitivity, const CostTable& costs);

@@ -1,8 +1,9 @@
 #include "plots/cost_plot.h"
 
 #include "base/format.h"
-#include "document/edits.h"
 #include "document/qt_text.h"
+#include "plots/cost_charts.h"
+#include "policy/cutoffs.h"
 
 namespace calibrant {
 namespace {
@@ -19,38 +20,6 @@ CostPlot::CostPlot() : PlotView("Total cost by threshold") {
     setAccessibleDescription("The left and right keys move the threshold.");
 }
 
-double CostPlot::costAt(const CurveStep& step, std::size_t cut, const CostTable& costs) const {
-    // As if the two actions at this cut shared all the rows, corrected for the rows that other actions take.
-    const Report& report = analysis_.report;
-    double cost = costs.holdPrice().of(report.held) + costs.actions[cut].price.of(step.below) +
-                  costs.actions[cut + 1].price.of(step.above);
-    for (std::size_t i = 0; i < costs.actions.size(); ++i) {
-        cost += costs.actions[i].price.of(report.ranges[i]) -
-                costs.actions[std::clamp(i, cut, cut + 1)].price.of(report.ranges[i]);
-    }
-    return cost;
-}
-
-Series CostPlot::curveOf(std::size_t cut, const CostTable& costs) const {
-    const std::vector<double>& thresholds = analysis_.terms.rule.thresholds;
-    const double from = cut == 0 ? 0 : std::max(0.0, thresholds[cut - 1]);
-    const double to = cut + 1 == thresholds.size() ? 1 : std::min(1.0, thresholds[cut + 1]);
-    // With many distinct scores the steps are too small to see, and one point of each draws the same line.
-    const bool isSmooth = steps_.size() > kCurveSteps / 2;
-    Series curve{"Total cost", {}, Tone::Accent, cut % 2 == 0 ? Qt::SolidLine : Qt::DashLine};
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-        const double start = std::max(from, steps_[i].score);
-        const double end = std::min(to, i + 1 < steps_.size() ? steps_[i + 1].score : 1);
-        if (start <= end) {
-            curve.points.append({start, costAt(steps_[i], cut, costs)});
-            if (!isSmooth || end == to || axis_.shareOf(end) - axis_.shareOf(start) > 2.0 / kCurveSteps) {
-                curve.points.append({end, curve.points.last().y()});
-            }
-        }
-    }
-    return curve;
-}
-
 void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const Analysis& analysis, double logFloor) {
     const Axis axis = probabilityAxis("Threshold", logFloor);
     if (evidence != evidence_.lock() || axis != axis_ || analysis.terms.bins != analysis_.terms.bins ||
@@ -60,16 +29,16 @@ void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const An
     evidence_ = evidence;
     axis_ = axis;
     analysis_ = analysis;
-    analysis_.terms = shownTerms(analysis);
     Chart chart{axis, {"Total cost"}};
-    if (analysis.terms.groups) {
-        analysis_.terms.costs.reset();
-    }
-    if (const auto& costs = analysis_.terms.costs) {
-        for (std::size_t cut = 0; cut + 1 < costs->actions.size(); ++cut) {
-            chart.series.push_back(curveOf(cut, *costs));
+    if (hasCurve()) {
+        for (std::size_t cut = 0; cut < analysis.report.cutoffs.size(); ++cut) {
+            const Series line{"Total cost", {}, Tone::Accent, cut % 2 == 0 ? Qt::SolidLine : Qt::DashLine};
+            chart.series.push_back(charts::costLine(line, costCurveOf(steps_, analysis, cut), axis));
         }
-        chart.y = axisFor("Total cost", chart.series, axis.logarithmic);
+        // Where a limit leaves little of the curve, the two marks must still be in the picture.
+        std::vector<Series> shown = chart.series;
+        shown.push_back({{}, {{0, analysis.totalCost()}, {0, analysis.report.minimumCost(*analysis.terms.costs)}}});
+        chart.y = axisFor("Total cost", shown, axis.logarithmic);
     }
     setChart(std::move(chart));
 }
@@ -77,7 +46,7 @@ void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const An
 void CostPlot::paintMinimum(Canvas& canvas, const CostTable& costs) const {
     const Pane& pane = canvas.main;
     const Report& report = analysis_.report;
-    const QPointF current = pixelOf(pane, {analysis_.terms.rule.thresholds[0], report.totalCost(costs)});
+    const QPointF current = pixelOf(pane, {report.cutoffs[0], report.totalCost(costs)});
     const QPointF best = pixelOf(pane, {report.minimum.thresholds[0], report.minimumCost(costs)});
     const double avoidable = report.avoidableCost(costs);
     canvas.line(best, {current.x(), best.y()}, theme().good, 1, Qt::DotLine);
@@ -94,7 +63,7 @@ void CostPlot::paintMinimum(Canvas& canvas, const CostTable& costs) const {
 
 void CostPlot::paintMarks(Canvas& canvas) const {
     const auto& costs = analysis_.terms.costs;
-    if (!costs) {
+    if (!hasCurve()) {
         return;
     }
     const Pane& pane = canvas.main;
@@ -103,12 +72,13 @@ void CostPlot::paintMarks(Canvas& canvas) const {
         canvas.line({x, pane.rect.top()}, {x, pane.rect.bottom()}, color, width, style);
         return QPointF(x, pane.rect.top());
     };
-    const bool followsModel = analysis_.terms.rule.source == Source::CostModel;
-    for (const double threshold : analysis_.terms.rule.thresholds) {
+    const bool followsModel = analysis_.terms.rule.followsCosts();
+    for (const double threshold : analysis_.report.cutoffs) {
         canvas.note(mark(threshold, theme().threshold, 2, Qt::SolidLine), true, "Threshold " + shown(threshold),
                     theme().warning, true);
     }
-    for (const double threshold : followsModel ? std::vector<double>() : costs->thresholds()) {
+    for (const double threshold :
+         followsModel ? std::vector<double>() : costModelCutoffs(analysis_.terms, analysis_.report)) {
         canvas.note(mark(threshold, theme().muted, 1, Qt::DashLine), true, "Cost model " + shown(threshold),
                     theme().muted);
     }
@@ -118,21 +88,23 @@ void CostPlot::paintMarks(Canvas& canvas) const {
 QString CostPlot::describe(QPointF pixel) const {
     const auto& costs = analysis_.terms.costs;
     const Pane pane = mainPane();
-    if (!costs || costs->actions.size() != 2 || !pane.rect.contains(pixel)) {
+    if (!hasCurve() || costs->actions.size() != 2 || !pane.rect.contains(pixel)) {
         return {};
     }
     const double threshold = probabilityAt(pixel);
-    const CurveStep& step = *(std::ranges::lower_bound(steps_, threshold, {}, &CurveStep::score) - 1);
-    return "Near threshold " + shown(threshold) +
-           qs("\n" + format::counted(step.above.rows, "case") + " acted on, total cost " +
-              format::amount(costAt(step, 0, *costs))) +
+    const std::vector<CostStep> curve = costCurveOf(steps_, analysis_, 0);
+    const auto step =
+        std::ranges::find_if(curve, [&](const CostStep& each) { return within(threshold, each.from, each.to); });
+    return "Near threshold " + shown(threshold) + '\n' +
+           qs(step == curve.end()
+                  ? "More cases than the limit allows"
+                  : format::counted(step->rowsAbove, "case") + " acted on, total cost " + format::amount(step->cost)) +
            "\nDrag to move the threshold.";
 }
 
 std::optional<int> CostPlot::handleAt(QPointF pixel) const {
-    return mainPane().rect.adjusted(-7, 0, 7, 0).contains(pixel)
-               ? nearest(analysis_.terms.rule.thresholds, pixel, kInfinity)
-               : std::nullopt;
+    return mainPane().rect.adjusted(-7, 0, 7, 0).contains(pixel) ? nearest(analysis_.report.cutoffs, pixel, kInfinity)
+                                                                 : std::nullopt;
 }
 
 void CostPlot::dragTo(int handle, QPointF pixel) {
@@ -140,7 +112,7 @@ void CostPlot::dragTo(int handle, QPointF pixel) {
 }
 
 void CostPlot::step(int direction) {
-    if (const auto& thresholds = analysis_.terms.rule.thresholds; !thresholds.empty()) {
+    if (const auto& thresholds = analysis_.report.cutoffs; !thresholds.empty()) {
         const double share =
             std::clamp(std::clamp(axis_.shareOf(thresholds[0]), 0.0, 1.0) + 0.01 * direction, 0.0, 1.0);
         Q_EMIT thresholdDragged(0, roundedProbability(axis_.valueAt(share), axis_.logarithmic));

@@ -6,7 +6,7 @@
 
 namespace calibrant {
 
-/// The total cost as one threshold moves and any others stay.
+/// The total cost as one threshold moves and any others stay, as far as a capacity lets it move.
 class CostPlot : public PlotView {
     Q_OBJECT
 
@@ -26,8 +26,7 @@ private:
     void step(int direction) override;
 
     void paintMinimum(Canvas& canvas, const CostTable& costs) const;
-    [[nodiscard]] double costAt(const CurveStep& step, std::size_t cut, const CostTable& costs) const;
-    [[nodiscard]] Series curveOf(std::size_t cut, const CostTable& costs) const;
+    [[nodiscard]] bool hasCurve() const { return analysis_.terms.costs && !analysis_.terms.groups; }
 
     Analysis analysis_;
     /// The steps do not depend on costs or thresholds, and are kept until one of these changes.

@@ -208,6 +208,8 @@ void MainWindow::connectParts() {
             });
     connect(&document_, &StudyDocument::finished, this,
             [this](const QString& message) { notice_->display(Tone::Good, message); });
+    connect(&document_, &StudyDocument::warned, this,
+            [this](const QString& message) { notice_->display(Tone::Warning, message); });
     connect(&files_, &FileFlow::contractChosen, this, &MainWindow::openContract);
     connect(&files_, &FileFlow::cohortChangedOnDisk, this, [this] {
         notice_->display(
@@ -314,7 +316,8 @@ void MainWindow::openContract(const QString& path) {
 
 void MainWindow::exportContract() {
     const ContractFile* latest = contract_->latestOf(document_.terms().policy);
-    auto* dialog = new ExportDialog(this, document_, latest != nullptr ? qs(latest->path) : QString());
+    auto* dialog =
+        new ExportDialog(this, document_, latest != nullptr ? qs(latest->path) : QString(), contract_->known());
     connect(dialog, &ExportDialog::exported, this,
             [this](const QString& path, const QString& keyPath, const PublicKey& key) {
                 try {

@@ -102,7 +102,7 @@ QString Tour::textOfStop() const {
     }
     return qs("A needless review costs " + format::amount(costs->actions.back().price.ifNoEvent) +
               " and a missed event " + format::amount(costs->actions.front().price.ifEvent) + ". Before you look: is " +
-              describeThresholds(analysis().terms.rule.thresholds) + " the cheapest threshold?");
+              describeThresholds(report().cutoffs) + " the cheapest threshold?");
 }
 
 QString Tour::answer() const {

@@ -1,0 +1,84 @@
+#include "policy/cutoffs.h"
+
+#include "policy/decision.h"
+
+#include <bit>
+
+namespace calibrant {
+namespace {
+
+/// The least probability from `low` up for which `reached` holds, or else `high`. The bits of doubles that are not
+/// negative are in their order.
+template <typename Reached>
+double leastProbability(double low, double high, const Reached& reached) {
+    auto first = std::bit_cast<std::uint64_t>(low + 0.0);
+    for (auto last = std::bit_cast<std::uint64_t>(high); first < last;) {
+        const std::uint64_t middle = first + (last - first) / 2;
+        reached(std::bit_cast<double>(middle)) ? last = middle : first = middle + 1;
+    }
+    return std::bit_cast<double>(first);
+}
+
+} // namespace
+
+Interval limitedRangeOf(const Terms& resolved) {
+    const std::vector<double>& cuts = resolved.rule.thresholds;
+    const std::size_t limited = limitedActionOf(resolved);
+    return {limited == 0 ? 0 : std::clamp(cuts[limited - 1], 0.0, 1.0),
+            limited == cuts.size() ? 1 : std::clamp(cuts[limited], 0.0, 1.0)};
+}
+
+std::vector<double> cutoffsOf(const Terms& resolved, const std::optional<Allocation>& allocation) {
+    std::vector<double> cuts = resolved.rule.thresholds;
+    if (!allocation || !allocation->binds()) {
+        return cuts;
+    }
+    const Rationer rationer(resolved);
+    const std::size_t limited = rationer.limitedAction();
+    const double from = limitedRangeOf(resolved).low;
+    const double to = limitedRangeOf(resolved).high;
+    const double bar =
+        allocation->marginalShare > 0 ? std::nextafter(allocation->slotValue, -kInfinity) : allocation->slotValue;
+    const double lowest = rationer.risingSaving(from) > bar ? from : allocation->cutoff;
+    const auto actionAt = [&](double p) {
+        if (std::isinf(allocation->cutoff)) {
+            return rationer.nextBest(p);
+        }
+        if (p < lowest) {
+            return std::min(rationer.nextBest(p), limited - 1);
+        }
+        return rationer.fallingSaving(p) > bar ? limited : std::max(rationer.nextBest(p), limited + 1);
+    };
+    for (std::size_t i = 0; i < cuts.size(); ++i) {
+        const bool isBelow = i < limited;
+        if (!within(std::clamp(cuts[i], 0.0, 1.0), from, to) || (isBelow ? actionAt(from) > i : actionAt(to) <= i)) {
+            continue;
+        }
+        const double top = limited == cuts.size() ? kInfinity : cuts[limited];
+        cuts[i] = actionAt(to) <= i ? top : leastProbability(from, to, [&](double p) { return actionAt(p) > i; });
+    }
+    return cuts;
+}
+
+Terms underCostModel(Terms terms) {
+    terms.rule = {
+        terms.capacity ? Source::Capacity : Source::CostModel, terms.rule.tie, terms.costs.value().thresholds(), {}};
+    return terms;
+}
+
+std::vector<double> costModelCutoffs(const Terms& resolved, const Report& report) {
+    return resolved.groups ? std::vector<double>() : cutoffsOf(underCostModel(resolved), report.costModelAllocation);
+}
+
+Terms pricedTerms(const Terms& resolved, const Report& report) {
+    Terms priced = oneForAll(resolved);
+    priced.rule.source = resolved.rule.source;
+    priced.rule.thresholds = report.cutoffs;
+    if (report.allocation && report.allocation->binds()) {
+        // A cut-off under a limit is the first score that gets the action, and need not be a round number.
+        priced.rule.tie = Tie::Upper;
+    }
+    return priced;
+}
+
+} // namespace calibrant

@@ -1,0 +1,84 @@
+#include "policy/private_filters.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+
+namespace calibrant {
+namespace {
+
+constexpr std::string_view kComparisonMarks = "!=<>";
+
+/// In lower case: customer_id, "Customer ID" and customerId all give customer and id.
+std::vector<std::string> wordsIn(std::string_view name) {
+    std::vector<std::string> words(1);
+    char last = ' ';
+    for (const char c : name) {
+        const bool isUpper = c >= 'A' && c <= 'Z';
+        const bool isPart =
+            isUpper || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || static_cast<unsigned char>(c) > 127;
+        if (!isPart || (isUpper && last >= 'a' && last <= 'z')) {
+            words.emplace_back();
+        }
+        words.back() += isPart ? asciiLower({&c, 1}) : "";
+        last = c;
+    }
+    std::erase(words, "");
+    return words;
+}
+
+/// Where the comparison starts and ends.
+std::pair<std::size_t, std::size_t> comparisonIn(std::string_view filter) {
+    std::size_t start = std::min(filter.find_first_of("=<>"), filter.size());
+    start -= start > 0 && filter[start - 1] == '!' ? 1 : 0;
+    return {start, std::min({filter.find_first_not_of(kComparisonMarks, start), start + 2, filter.size()})};
+}
+
+} // namespace
+
+bool isPrivateFilter(std::string_view filter, const Reading& reading) {
+    const auto [start, end] = comparisonIn(filter);
+    const std::vector<std::string> words = wordsIn(filter.substr(0, start));
+    const auto isColumn = [name = join(words, "")](const std::string& column) {
+        return !column.empty() && join(wordsIn(column), "") == name;
+    };
+    const auto endsInOneOf = [&](std::string_view list) {
+        return !words.empty() && std::ranges::count(split(list, ' '), words.back()) > 0;
+    };
+    const auto startsWithOneOf = [&](std::string_view list) {
+        return !words.empty() && std::ranges::count(split(list, ' '), words.front()) > 0;
+    };
+    const bool namesAPerson = startsWithOneOf("customer client user account patient member person employee applicant "
+                                              "borrower case row record observation card phone first last full") &&
+                              (words.size() == 1 || endsInOneOf("id no nr number name key"));
+    return std::ranges::any_of(reading.id, isColumn) || isColumn(reading.entity) || namesAPerson || isColumn("id") ||
+           isColumn("name") ||
+           endsInOneOf("email mail phone ssn iban mrn uuid guid passport surname username address ip") ||
+           filter.find('@', end) != std::string_view::npos || sealedPartOf(filter);
+}
+
+std::string withValueWithheld(std::string_view filter, std::string_view sealed) {
+    const auto [start, end] = comparisonIn(filter);
+    return std::string(trimmed(filter.substr(0, start))) + ' ' + std::string(filter.substr(start, end - start)) + ' ' +
+           std::string(kWithheld) + (sealed.empty() ? "" : ":") + std::string(sealed) + ')';
+}
+
+std::optional<std::string_view> sealedPartOf(std::string_view filter) {
+    std::string_view value = trimmed(filter.substr(comparisonIn(filter).second));
+    if (!value.starts_with(kWithheld) || !value.ends_with(')')) {
+        return std::nullopt;
+    }
+    value = value.substr(kWithheld.size(), value.size() - kWithheld.size() - 1);
+    return value.substr(value.starts_with(':') ? 1 : 0);
+}
+
+Reading withoutPrivateValues(Reading reading) {
+    for (std::vector<std::string>* filters : {&reading.where, &reading.queryWhere}) {
+        for (std::string& filter : *filters) {
+            filter = isPrivateFilter(filter, reading) ? withValueWithheld(filter) : filter;
+        }
+    }
+    return reading;
+}
+
+} // namespace calibrant

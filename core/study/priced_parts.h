@@ -1,0 +1,18 @@
+#pragma once
+
+#include "evidence/limited_minimum.h"
+
+namespace calibrant {
+
+/// One group's rows and terms, or the whole cohort's where the terms have no groups, while they are being priced.
+struct PricedPart {
+    Partition partition;
+    Terms terms;
+    Report report = {};
+};
+
+/// Fills in each part's thresholds and cut-offs, its cohort minimum, and how it fills a capacity that all the parts
+/// share. `weight` is the whole cohort's.
+void settleRules(std::vector<PricedPart>& parts, double weight);
+
+} // namespace calibrant
