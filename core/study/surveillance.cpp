@@ -41,8 +41,10 @@ double surpriseNeeded(std::size_t comparisons) {
 double signedCases(const Report& report) {
     double heaviest = std::max(report.weighting.pooled.events, report.weighting.pooled.nonEvents);
     for (const Bin& bin : report.bins) {
-        heaviest = std::max({heaviest, bin.sums.eventWeight / std::max(1.0, bin.sums.events),
-                             bin.sums.nonEventWeight / std::max(1.0, bin.sums.nonEvents())});
+        const WeightSpread spread = report.weighting.spreadOf(bin.sums);
+        heaviest =
+            std::max({heaviest, spread.events, spread.nonEvents, bin.sums.eventWeight / std::max(1.0, bin.sums.events),
+                      bin.sums.nonEventWeight / std::max(1.0, bin.sums.nonEvents())});
     }
     return std::min(report.all.rows, report.all.weight() / heaviest);
 }

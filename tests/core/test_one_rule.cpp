@@ -112,7 +112,7 @@ private:
             terms.rule.reason = "by hand";
             terms.rule.thresholds = hasBlock ? std::vector{oneOf({0.1, 0.35}), 0.75} : std::vector{oneOf({0.1, 0.5})};
         }
-        if (oneOf({false, true, true}) && !terms.rule.isChosen()) {
+        if (oneOf({false, true, true})) {
             terms.rule.source = terms.rule.isChosen() ? terms.rule.source : Source::Capacity;
             terms.capacity = {"review", oneOf({1.0, 17.0, 50.0, 230.0}), kBatch};
         }
