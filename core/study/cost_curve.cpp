@@ -1,40 +1,67 @@
 #include "study/cost_curve.h"
 
 #include "evidence/limited_minimum.h"
+#include "policy/decision.h"
 
 namespace calibrant {
+namespace {
+
+/// The rows below the point under which so much weight lies, and the score there.
+CurveStep stepAtWeight(const std::vector<CurveStep>& steps, double weight) {
+    const auto above = std::ranges::lower_bound(steps.begin() + 1, steps.end() - 1, weight, {},
+                                                [](const CurveStep& step) { return step.below.weight(); });
+    const Sums& before = (above - 1)->below;
+    const double width = above->below.weight() - before.weight();
+    return {above->score, before.blendedWith(above->below, width > 0 ? (weight - before.weight()) / width : 0), {}};
+}
+
+/// `below` has the rows under each action's range, and then all rows.
+double costBetween(const std::vector<Sums>& below, const CostTable& costs) {
+    double cost = 0;
+    for (std::size_t i = 0; i < costs.actions.size(); ++i) {
+        cost += costs.actions[i].price.of(below[i + 1]) - costs.actions[i].price.of(below[i]);
+    }
+    return cost;
+}
+
+} // namespace
 
 std::vector<CostStep> costCurveOf(const std::vector<CurveStep>& steps, const Analysis& analysis, std::size_t cut) {
     const Report& report = analysis.report;
     const CostTable& costs = analysis.terms.costs.value();
-    const std::optional<Limit> limit = limitOf(analysis.terms, report.all.weight());
-    const double lowest = cut == 0 ? 0 : std::max(0.0, report.cutoffs[cut - 1]);
-    const double highest = cut + 1 == report.cutoffs.size() ? 1 : std::min(1.0, report.cutoffs[cut + 1]);
-
-    // As if the two actions at this cut shared all the rows, corrected for the rows that other actions take.
-    double correction = costs.holdPrice().of(report.held);
-    std::array<double, 2> weightOfOthers{};
-    for (std::size_t i = 0; i < costs.actions.size(); ++i) {
-        const Sums& taken = report.actions()[i];
-        const std::size_t nearest = std::clamp(i, cut, cut + 1);
-        correction += costs.actions[i].price.of(taken) - costs.actions[nearest].price.of(taken);
-        weightOfOthers.at(nearest - cut) += i == nearest ? 0 : taken.weight();
+    std::optional<Limit> limit = limitOf(analysis.terms, report.all.weight());
+    if (limit && limit->action != cut && limit->action != cut + 1) {
+        limit.reset();
     }
-    const auto fits = [&](std::size_t action, const Sums& side) {
-        return !limit || limit->action != action ||
-               !exceeds(side.weight(), limit->slots + weightOfOthers.at(action - cut));
-    };
+    const std::optional<Rationer> rationer = limit ? std::optional(Rationer(analysis.terms)) : std::nullopt;
+    const std::vector<double>& others = limit ? analysis.terms.rule.thresholds : report.cutoffs;
+    const double lowest = cut == 0 ? 0 : std::max(0.0, others[cut - 1]);
+    const double highest = cut + 1 == others.size() ? 1 : std::min(1.0, others[cut + 1]);
+    std::vector<Sums> fixed(1);
+    for (const Sums& range : limit ? report.ranges : report.actions()) {
+        fixed.push_back(Sums(fixed.back()) += range);
+    }
 
     std::vector<CostStep> curve;
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        const CurveStep& step = steps[i];
-        const double from = std::max(lowest, step.score);
+        const double from = std::max(lowest, steps[i].score);
         const double to = std::min(highest, i + 1 < steps.size() ? steps[i + 1].score : 1);
-        if (from <= to && fits(cut, step.below) && fits(cut + 1, step.above)) {
+        std::vector<Sums> below = fixed;
+        below[cut + 1] = steps[i].below;
+        if (limit && exceeds(below[limit->action + 1].weight(), below[limit->action].weight() + limit->slots)) {
+            const bool isLowerEnd = limit->action == cut + 1;
+            const std::size_t otherEnd = isLowerEnd ? cut + 2 : cut;
+            const CurveStep last =
+                stepAtWeight(steps, steps[i].below.weight() + (isLowerEnd ? limit->slots : -limit->slots));
+            if (otherEnd == 0 || otherEnd == costs.actions.size() ||
+                rationer->saving(isLowerEnd ? to : from) < rationer->saving(last.score)) {
+                continue;
+            }
+            below[otherEnd] = last.below;
+        }
+        if (from <= to) {
             curve.push_back(
-                {from, to,
-                 correction + costs.actions[cut].price.of(step.below) + costs.actions[cut + 1].price.of(step.above),
-                 step.above.rows});
+                {from, to, costs.holdPrice().of(report.held) + costBetween(below, costs), steps[i].above.rows});
         }
     }
     return curve;

@@ -5,7 +5,8 @@
 
 namespace calibrant {
 
-/// What the policy costs with one of its cut-offs anywhere from `from` to `to`, and the others where they are.
+/// What the policy costs with one of its cut-offs anywhere from `from` to `to`, and the other thresholds where they
+/// are.
 struct CostStep {
     double from = 0;
     double to = 0;
@@ -14,8 +15,9 @@ struct CostStep {
     double rowsAbove = 0;
 };
 
-/// Between the cut-off's neighbours, and only where the limited action keeps within any capacity. The terms must have
-/// costs, and no groups.
+/// Between the threshold's neighbours. Under a capacity, the other end of the limited action's range gives way as far
+/// as it must, and the curve stops where the limit would move this cut-off instead. The terms must have costs, and no
+/// groups.
 std::vector<CostStep> costCurveOf(const std::vector<CurveStep>& steps, const Analysis& analysis, std::size_t cut);
 
 } // namespace calibrant

@@ -97,6 +97,14 @@ private Q_SLOTS:
         }
         QCOMPARE(ui.inaccessibleControls(), QStringList());
 
+        // The slots that a higher first cut-off frees go to the cases above the second.
+        const QList<QPointF> curve = ui.find<CostPlot>("Total cost by threshold")->chart().series[0].points;
+        const QPointF foretold = *std::ranges::lower_bound(curve, 0.27, {}, &QPointF::x);
+        ui.type("Threshold", QString::number(foretold.x() + 1e-9, 'g', 12));
+        QVERIFY(ui.text("Threshold 2").toDouble() > loop.reviewed.high + 0.02);
+        COMPARE_NEAR(ui.text("Total cost").remove(',').toDouble(), foretold.y(), 0.001 * loop.cost);
+        ui.click("Undo");
+
         const QString memo = memoOf(ui);
         const auto stated = QRegularExpression("review when the probability is at least (0\\.\\d+)").globalMatch(memo);
         QVERIFY2(stated.hasNext(), qPrintable(memo));
@@ -115,7 +123,7 @@ private Q_SLOTS:
         QCOMPARE(ui.text("Total cost") + ' ' + ui.text("Avoidable cost"), "9,800 0");
         ui.type("Threshold", "0.2");
         QCOMPARE(ui.text("Threshold") + ' ' + ui.text("Total cost"), "0.500 9,800");
-        VERIFY_CONTAINS(ui.text("thresholdLimit"), "You set 0.200, which the limit narrows");
+        VERIFY_CONTAINS(ui.text("thresholdLimit"), "The limit narrows your 0.200");
         // From 0.7 there are 60 needless reviews and 210 missed events.
         ui.type("Threshold", "0.7");
         QCOMPARE(ui.text("Total cost") + ' ' + ui.text("Avoidable cost"), "17,520 7,720");

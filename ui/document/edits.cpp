@@ -11,9 +11,7 @@ Terms shownTerms(const Analysis& analysis) {
 }
 
 std::vector<double> thresholdsToEdit(const Analysis& analysis) {
-    const Rule& rule = analysis.terms.rule;
-    std::vector<double> thresholds =
-        rule.isChosen() || analysis.terms.groups ? rule.thresholds : analysis.report.cutoffs;
+    std::vector<double> thresholds = analysis.terms.rule.thresholds;
     for (double& threshold : thresholds) {
         threshold = std::clamp(threshold, 0.0, 1.0);
     }

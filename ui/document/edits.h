@@ -7,7 +7,7 @@ namespace calibrant {
 /// The terms with the cut-offs that plots and sliders show, which are those that were priced.
 Terms shownTerms(const Analysis& analysis);
 
-/// Where thresholds start from when someone takes them in hand: those already chosen, or else the cut-offs on show.
+/// Where thresholds start from when someone takes them in hand. A capacity goes on narrowing them as it did.
 std::vector<double> thresholdsToEdit(const Analysis& analysis);
 
 /// Sets one threshold by hand, no further than its neighbours. Any capacity stays.

@@ -49,7 +49,8 @@ void CostCards::refreshActions() {
     const Sums decided = report().decided();
     const double share = std::max(0.0, decided.weight() - ranges[0].weight()) / report().all.weight();
     actions_->display(amount(decided.rows - ranges[0].rows) + " / " + amount(report().all.rows),
-                      format::percent(share) + (isNamed ? " go to " + costs->actions[1].name : " are acted on") +
+                      format::percent(share) + (document().evidence()->whole.tally.isWeighted() ? " by weight" : "") +
+                          (isNamed ? " go to " + costs->actions[1].name : " are acted on") +
                           (report().held.rows > 0 ? " · " + amount(report().held.rows) + " held" : ""));
 }
 

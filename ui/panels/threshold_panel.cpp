@@ -31,7 +31,7 @@ QString noteOnLimit(const Analysis& analysis) {
     std::string text = "At most " + format::amount(capacity.limit) + " in " + format::amount(capacity.batchSize) +
                        " get " + capacity.action + ". With no slot: " + describeFallback(terms) + '.';
     if (terms.rule.isChosen() && !terms.groups && terms.rule.thresholds != analysis.report.cutoffs) {
-        text += " You set " + describeThresholds(terms.rule.thresholds) + ", which the limit narrows.";
+        text += " The limit narrows your " + describeThresholds(terms.rule.thresholds) + '.';
     }
     return qs(text);
 }
@@ -73,8 +73,8 @@ void ThresholdPanel::refreshSliders() {
     const Axis scale = probabilityAxis({}, logFloor());
     for (std::size_t i = 0; i < sliders_.size(); ++i) {
         const double value = i < thresholds.size() ? thresholds[i] : kUndefined;
-        const bool isTyped = terms.rule.isChosen() && i < thresholds.size() &&
-                             value == analysis().terms.rule.thresholds[i] && value == format::significant(value, 12);
+        const bool isTyped =
+            terms.rule.isChosen() && i < thresholds.size() && value == analysis().terms.rule.thresholds[i];
         const bool isUpper = terms.rule.tie == Tie::Upper;
         sliders_[i]->setVisible((i == 0 && !analysis().terms.groups) || i < thresholds.size());
         sliders_[i]->display(value, thresholdText(value, isTyped), scale);

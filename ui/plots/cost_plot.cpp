@@ -39,6 +39,11 @@ void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const An
         std::vector<Series> shown = chart.series;
         shown.push_back({{}, {{0, analysis.totalCost()}, {0, analysis.report.minimumCost(*analysis.terms.costs)}}});
         chart.y = axisFor("Total cost", shown, axis.logarithmic);
+        if (const double least = analysis.report.minimumCost(*analysis.terms.costs);
+            analysis.terms.capacity && !chart.y.logarithmic && least > chart.y.high / 2) {
+            // What is left of the curve would be a flat stroke along the top.
+            chart.y.low = least - (chart.y.high - least) / 3;
+        }
     }
     setChart(std::move(chart));
 }
