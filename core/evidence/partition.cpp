@@ -4,18 +4,33 @@
 
 namespace calibrant {
 
+Span belowResolution(const Tally& tally, const Numeric& numeric) {
+    const std::size_t first = tally.firstAbove(0);
+    return {first,
+            std::max(first, tally.firstWhere([&](double score) { return !exceeds(numeric.resolution, score); }))};
+}
+
 Partition::Partition(const Population& population, const Terms& withEdges) : population_(population) {
     const Decider decider(withEdges);
     const auto bins = static_cast<std::ptrdiff_t>(withEdges.bins.count);
+    const Span tooSmall = withEdges.numeric.belowResolution == BelowResolution::Hold
+                              ? belowResolution(tally(), withEdges.numeric)
+                              : Span{};
+    const auto add = [this](bool isHeld, std::size_t from, std::size_t to) {
+        std::vector<Span>& spans = isHeld ? held_ : open_;
+        if (!spans.empty() && spans.back().end == from) {
+            spans.back().end = to;
+        } else if (from < to) {
+            spans.push_back({from, to});
+        }
+    };
     std::size_t begin = 0;
     for (std::ptrdiff_t bin = -1; bin <= bins; ++bin) {
         const std::size_t end = tally().firstWhere([&](double score) { return decider.binOf(score) > bin; });
-        std::vector<Span>& spans = decider.holds(bin) ? held_ : open_;
-        if (!spans.empty() && spans.back().end == begin) {
-            spans.back().end = end;
-        } else if (begin < end) {
-            spans.push_back({begin, end});
-        }
+        const Span tiny{std::clamp(tooSmall.begin, begin, end), std::clamp(tooSmall.end, begin, end)};
+        add(decider.holds(bin), begin, tiny.begin);
+        add(true, tiny.begin, tiny.end);
+        add(decider.holds(bin), tiny.end, end);
         starts_.push_back(end);
         begin = end;
     }

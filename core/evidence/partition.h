@@ -5,10 +5,13 @@
 
 namespace calibrant {
 
+/// The probabilities that are above 0, and too small to compute with.
+Span belowResolution(const Tally& tally, const Numeric& numeric);
+
 /// A population shared out by bins, and so into the rows that are held and those that are decided.
 class Partition {
 public:
-    /// Only the terms' edges and held bins matter here. The population must outlive the partition.
+    /// Only the terms' edges, held bins and resolution matter here. The population must outlive the partition.
     Partition(const Population& population, const Terms& withEdges);
 
     [[nodiscard]] const Population& population() const { return population_; }

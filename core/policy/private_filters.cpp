@@ -59,7 +59,8 @@ bool isPrivateFilter(std::string_view filter, const Reading& reading) {
 
 std::string withValueWithheld(std::string_view filter, std::string_view sealed) {
     const auto [start, end] = comparisonIn(filter);
-    return std::string(trimmed(filter.substr(0, start))) + ' ' + std::string(filter.substr(start, end - start)) + ' ' +
+    const std::string_view sign = filter.substr(start, end - start);
+    return std::string(trimmed(filter.substr(0, start))) + ' ' + std::string(sign == "<>" ? "!=" : sign) + ' ' +
            std::string(kWithheld) + (sealed.empty() ? "" : ":") + std::string(sealed) + ')';
 }
 

@@ -12,10 +12,7 @@ namespace {
 
 RowChecks checksOf(const Evidence& evidence, const Tally& tally, const Terms& terms) {
     RowChecks checks = evidence.checks;
-    const double resolution = terms.numeric.resolution;
-    checks.belowResolution =
-        tally.sum({tally.firstAbove(0), tally.firstWhere([&](double score) { return !exceeds(resolution, score); })})
-            .rows;
+    checks.belowResolution = tally.sum(belowResolution(tally, terms.numeric)).rows;
     if (const auto& window = terms.scope.window) {
         const auto& days = evidence.rowsByDay;
         const auto add = [&](const auto& entry) { checks.outsideWindow += entry.second; };

@@ -30,7 +30,8 @@ std::string kitReadme(const Contract& contract, const std::string& id) {
         "trust.json     Whose signatures count. Confirm its keys with their owners, and keep it where whoever\n"
         "               can replace the contract cannot change it.\n\n"
         "A record whose action is \"hold\" has no decision: send that case to a person or a fallback. Exit status 1\n"
-        "means that rows were held because the contract does not verify or has ended.\n";
+        "means that rows were held because the contract does not verify or has ended, or because the scores are on\n"
+        "another scale. To add a later batch to the same log, give --append.\n";
     if (contract.terms.capacity) {
         text += "One call is one batch, and gets the whole capacity.\n";
     }

@@ -83,6 +83,10 @@ Contract contractOf(const Evidence& evidence, const Analysis& analysis) {
     contract.cohortName = fileNameOf(evidence.cohort->source.path);
     contract.cohortSha256 = evidence.cohort->fileSha256;
     contract.reading = withoutPrivateValues(evidence.cohort->source.reading);
+    if (!contract.reading.positive.empty()) {
+        // Monitoring must not take some third label, such as "pending", for the one that the cohort had.
+        contract.reading.negative = statedReadingOf(*evidence.cohort).negative;
+    }
     contract.calibrator = evidence.calibrator;
     contract.evidenceId = evidence.id;
     contract.skipped = evidence.skipped();

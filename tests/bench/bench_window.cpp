@@ -166,6 +166,14 @@ int main(int argc, char** argv) try {
         timeSliders(ui, part);
     }
     timeCosts(ui);
+    // A limit on the middle one of three actions makes the cohort minimum a search.
+    ui.document().edit("three actions", [](Terms& terms) {
+        terms.costs.value().actions = {{"allow", {300, 0}}, {"review", {120, 25}}, {"block", {0, 120}}};
+        terms.setRule({});
+        terms.setCapacity(Capacity{"review", 100, 1000});
+    });
+    timeSliders(ui, "Overview");
+    ui.click("Undo");
     timeAnalysis(ui);
     print("Closing the study", millisecondsOf([&] { ui.document().close(); }));
     return 0;

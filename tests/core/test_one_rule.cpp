@@ -171,10 +171,7 @@ void compareWithReport(const Contract& contract, const CohortPtr& cohort, const 
     const Report report = price(onAllRows ? measureThrough(cohort, *onAllRows, progress) : measure(cohort, progress),
                                 contract.terms, now())
                               .report;
-    // Such a report fails a gate, and so promises nothing.
-    if (report.checks.belowResolution > 0 && contract.terms.numeric.belowResolution == BelowResolution::Hold) {
-        return;
-    }
+
     QCOMPARE(report.held.rows, std::ranges::count(served, "hold"));
     const std::vector<Action>& actions = contract.terms.costs.value().actions;
     // The report shares the last slots evenly, and those who miss them may fall to either side.

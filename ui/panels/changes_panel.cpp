@@ -71,11 +71,11 @@ void ChangesPanel::refresh() {
         effect_->setText(lead + "Open the cohort or its study, with costs, to see how many cases change action.");
         return;
     }
-    const auto work = [before = *before_, after = *after_, cohort = document_.evidence()->source](Progress& progress) {
-        return effectOf(before, after,
-                        withoutPrivateValues(cohort->source.reading) == withoutPrivateValues(after.reading)
-                            ? cohort
-                            : readEvidenceOf(after, cohort->source.path, progress),
+    const bool isReadAlike =
+        contractOf(*document_.evidence(), document_.analysis()).reading == withoutPrivateValues(after_->reading);
+    const auto work = [isReadAlike, before = *before_, after = *after_,
+                       cohort = document_.evidence()->source](Progress& progress) {
+        return effectOf(before, after, isReadAlike ? cohort : readEvidenceOf(after, cohort->source.path, progress),
                         progress);
     };
     job_.start(

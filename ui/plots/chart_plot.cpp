@@ -50,14 +50,7 @@ void ChartPlot::paintUnderlay(Canvas& canvas) const {
 }
 
 void ChartPlot::paintMarks(Canvas& canvas) const {
-    for (const Guide& guide : guides_) {
-        const QPointF top(pixelOf(canvas.main, {guide.x, 0}).x(), canvas.main.rect.top());
-        canvas.line(top, {top.x(), canvas.main.rect.bottom()}, colorOf(guide.tone),
-                    guide.style == Qt::SolidLine ? 2 : 1, guide.style);
-        if (!guide.note.isEmpty()) {
-            canvas.note(top, true, guide.note, colorOf(guide.tone), guide.style == Qt::SolidLine);
-        }
-    }
+    paintGuides(canvas, guides_);
     std::ranges::for_each(marks_, [&](const Dot& dot) { paintDot(canvas, dot); });
 }
 

@@ -34,14 +34,6 @@ struct Region {
     std::vector<QRectF> cells = {};
 };
 
-/// A vertical line.
-struct Guide {
-    double x = 0;
-    QString note;
-    Tone tone = Tone::Warning;
-    Qt::PenStyle style = Qt::SolidLine;
-};
-
 /// All that a plain plot shows. charts.h has a function that makes one for each such plot.
 struct Picture {
     Chart chart;

@@ -23,7 +23,7 @@ CostPlot::CostPlot() : PlotView("Total cost by threshold") {
 void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const Analysis& analysis, double logFloor) {
     const Axis axis = probabilityAxis("Threshold", logFloor);
     if (evidence != evidence_.lock() || axis != axis_ || analysis.terms.bins != analysis_.terms.bins ||
-        analysis.terms.heldBins != analysis_.terms.heldBins) {
+        analysis.terms.heldBins != analysis_.terms.heldBins || analysis.terms.numeric != analysis_.terms.numeric) {
         steps_ = curveSteps(Partition(evidence->whole, analysis.terms), axis.grid(kCurveSteps));
     }
     evidence_ = evidence;
@@ -71,22 +71,16 @@ void CostPlot::paintMarks(Canvas& canvas) const {
     if (!hasCurve()) {
         return;
     }
-    const Pane& pane = canvas.main;
-    const auto mark = [&](double threshold, const QColor& color, double width, Qt::PenStyle style) {
-        const double x = pixelOf(pane, {threshold, 0}).x();
-        canvas.line({x, pane.rect.top()}, {x, pane.rect.bottom()}, color, width, style);
-        return QPointF(x, pane.rect.top());
-    };
-    const bool followsModel = analysis_.terms.rule.followsCosts();
+    std::vector<Guide> guides;
     for (const double threshold : analysis_.report.cutoffs) {
-        canvas.note(mark(threshold, theme().threshold, 2, Qt::SolidLine), true, "Threshold " + shown(threshold),
-                    theme().warning, true);
+        guides.push_back({threshold, "Threshold " + shown(threshold)});
     }
-    for (const double threshold :
-         followsModel ? std::vector<double>() : costModelCutoffs(analysis_.terms, analysis_.report)) {
-        canvas.note(mark(threshold, theme().muted, 1, Qt::DashLine), true, "Cost model " + shown(threshold),
-                    theme().muted);
+    for (const double threshold : analysis_.terms.rule.followsCosts()
+                                      ? std::vector<double>()
+                                      : costModelCutoffs(analysis_.terms, analysis_.report)) {
+        guides.push_back({threshold, "Cost model " + shown(threshold), Tone::Muted, Qt::DashLine});
     }
+    paintGuides(canvas, guides);
     paintMinimum(canvas, *costs);
 }
 

@@ -114,6 +114,23 @@ QPointF PlotView::pixelOf(const Pane& pane, QPointF value) const {
                    std::clamp(value.y(), chart_.y.low, chart_.y.high));
 }
 
+void PlotView::paintGuides(Canvas& canvas, const std::vector<Guide>& guides) const {
+    const auto topOf = [&](const Guide& guide) {
+        return QPointF(pixelOf(canvas.main, {guide.x, 0}).x(), canvas.main.rect.top());
+    };
+    // The lines first, so that none runs through another's note.
+    for (const Guide& guide : guides) {
+        canvas.line(topOf(guide), {topOf(guide).x(), canvas.main.rect.bottom()},
+                    guide.tone == Tone::Warning ? theme().threshold : colorOf(guide.tone),
+                    guide.style == Qt::SolidLine ? 2 : 1, guide.style);
+    }
+    for (const Guide& guide : guides) {
+        if (!guide.note.isEmpty()) {
+            canvas.note(topOf(guide), true, guide.note, colorOf(guide.tone), guide.style == Qt::SolidLine);
+        }
+    }
+}
+
 double PlotView::probabilityAt(QPointF pixel) const {
     const Pane pane = mainPane();
     const double value = pane.xValueAt(std::clamp(pixel.x(), pane.rect.left(), pane.rect.right()));

@@ -11,6 +11,14 @@ namespace calibrant {
 
 class PlotSurface;
 
+/// A vertical line.
+struct Guide {
+    double x = 0;
+    QString note;
+    Tone tone = Tone::Warning;
+    Qt::PenStyle style = Qt::SolidLine;
+};
+
 /// A line of a plot, in values.
 struct Series {
     QString name;
@@ -94,6 +102,7 @@ protected:
     /// The one of `values` on the x axis that is within reach of the pointer.
     [[nodiscard]] std::optional<int> nearest(const std::vector<double>& values, QPointF pixel, double reach = 7) const;
 
+    void paintGuides(Canvas& canvas, const std::vector<Guide>& guides) const;
     /// A value beyond the chart, such as 0 on a logarithmic scale, is shown at its edge rather than lost.
     [[nodiscard]] QPointF pixelOf(const Pane& pane, QPointF value) const;
     [[nodiscard]] double probabilityAt(QPointF pixel) const;

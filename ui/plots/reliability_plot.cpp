@@ -197,6 +197,9 @@ void ReliabilityPlot::paintMarks(Canvas& canvas) const {
         canvas.fill(QRectF(QPointF(std::min(x, area.right()), area.top()), area.bottomRight()) & area,
                     translucent(theme().threshold, 0.05));
         canvas.line({x, area.top()}, {x, canvas.lower.rect.bottom()}, theme().threshold, 2);
+    }
+    for (std::size_t i = 0; i < thresholds_.size(); ++i) {
+        const double x = pixelOf(canvas.main, {thresholds_[i], 0}).x();
         canvas.note({x, area.top()}, true, actions_.value(static_cast<qsizetype>(i) + 1) + " →", theme().warning, true);
         if (const QString lower = "← " + actions_.value(0); i == 0 && x - area.left() > canvas.widthOf(lower) + 12) {
             canvas.note({x, area.top()}, false, lower, theme().muted);
