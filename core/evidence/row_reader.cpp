@@ -106,11 +106,11 @@ private:
         rows_.resize(kept);
     }
 
-    /// On the scale of the cohort, but not yet reversed.
-    [[nodiscard]] std::optional<double> scoreIn(std::size_t row, NumberReader& numbers) const {
+    /// On the scale of the cohort, but not yet reversed. NaN for no number: an optional would stall each row.
+    [[nodiscard]] double scoreIn(std::size_t row, NumberReader& numbers) const {
         const std::string_view text = cell(row, layout_.score);
-        const auto score = numbers.read(text, layout_.reading.scale == Scale::Percent);
-        return score && layout_.reading.scale == Scale::Logit && !text.ends_with('%') ? expit(*score) : score;
+        const double score = numbers.read(text, layout_.reading.scale == Scale::Percent).value_or(kUndefined);
+        return layout_.reading.scale == Scale::Logit && !text.ends_with('%') ? expit(score) : score;
     }
 
     [[nodiscard]] bool isInRange(double score) const {
@@ -138,12 +138,15 @@ private:
             lost.nonEvents += label == conventions_.negative ? 1 : 0;
         }
         NumberReader numbers = numbers_;
-        const auto score = batch_.probabilities.empty() ? scoreIn(row, numbers) : batch_.probabilities[row];
-        if (score && isInRange(*score)) {
-            lost.scores.push_back(layout_.reading.reverse ? reversedScore(*score, layout_.reading.scale) : *score);
-        } else if (score) {
-            lost.lowestOutOfRange = std::min(lost.lowestOutOfRange, *score);
-            lost.highestOutOfRange = std::max(lost.highestOutOfRange, *score);
+        const double score = batch_.probabilities.empty() ? scoreIn(row, numbers) : batch_.probabilities[row];
+        if (std::isnan(score)) {
+            return;
+        }
+        if (isInRange(score)) {
+            lost.scores.push_back(layout_.reading.reverse ? reversedScore(score, layout_.reading.scale) : score);
+        } else {
+            lost.lowestOutOfRange = std::min(lost.lowestOutOfRange, score);
+            lost.highestOutOfRange = std::max(lost.highestOutOfRange, score);
         }
     }
 
@@ -255,15 +258,14 @@ private:
         const Scale scale = layout_.reading.scale;
         scores_.resize(batch_.rows());
         keepRows([&](std::size_t row) {
-            const auto score = scoreIn(row, numbers_);
-            if (!score) {
+            const double score = scores_[row] = scoreIn(row, numbers_);
+            if (std::isnan(score)) {
                 return reject(row, layout_.score, "is not a number");
             }
-            scores_[row] = *score;
-            return isInRange(*score) || reject(row, layout_.score,
-                                               scale == Scale::Percent ? "is not a percentage from 0 to 100"
-                                                                       : "is not a probability from 0 to 1",
-                                               BadRows::Kind::ScoreOutOfRange);
+            return isInRange(score) || reject(row, layout_.score,
+                                              scale == Scale::Percent ? "is not a percentage from 0 to 100"
+                                                                      : "is not a probability from 0 to 1",
+                                              BadRows::Kind::ScoreOutOfRange);
         });
     }
 
