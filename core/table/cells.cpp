@@ -37,6 +37,14 @@ std::optional<double> plainNumber(std::string_view text) {
     return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
+/// Removes any sign, and says whether it was a minus.
+bool takeSign(std::string_view& cell) {
+    constexpr std::string_view minusSign = "−";
+    const bool isNegative = cell.starts_with('-') || cell.starts_with(minusSign);
+    cell.remove_prefix(cell.starts_with(minusSign) ? minusSign.size() : (isNegative || cell.starts_with('+') ? 1 : 0));
+    return isNegative;
+}
+
 /// 1,234 or 12,345,678.
 bool isInThousands(std::string_view digits, char mark) {
     const std::size_t first = digits.find(mark);
@@ -120,9 +128,7 @@ std::string caseless(std::string_view text) {
         cell = trimmed(cell.substr(0, cell.size() - 1));
         isPercent = true;
     }
-    constexpr std::string_view minusSign = "−";
-    const bool isNegative = cell.starts_with('-') || cell.starts_with(minusSign);
-    cell.remove_prefix(cell.starts_with(minusSign) ? minusSign.size() : (isNegative || cell.starts_with('+') ? 1 : 0));
+    const bool isNegative = takeSign(cell);
 
     const std::string unspaced = withoutThousandsSpaces(cell);
     cell = unspaced;
