@@ -61,7 +61,9 @@ public:
 
     BatchRows read() {
         for (const Batch::Fault& fault : batch_.faults) {
-            result_.findings.addBadRow("", "does not fit the header", fault.line, fault.text, BadRows::Kind::Shape);
+            result_.findings.addBadRow("", fault.isOfOneCell ? "has a cell with no value" : "does not fit the header",
+                                       fault.line, fault.text,
+                                       fault.isOfOneCell ? BadRows::Kind::Other : BadRows::Kind::Shape);
             ++result_.findings.lost.cases;
         }
         const bool isGrouped = layout_.count != kUnselected;

@@ -63,8 +63,9 @@ std::string JoinedParts::openPart() {
         header_ = line;
         return start;
     }
-    require(line == header_, "The part " + inQuotes(name) + " does not start with the header " + inQuotes(header_) +
-                                 ". In Spark, write the parts with the option header=true.");
+    require(line == header_,
+            "The part " + inQuotes(name) + " does not start with the header " + inQuotes(header_) +
+                ". Each part needs the same names in the same order. Spark writes them with the option header=true.");
     return start.substr(std::min(start.size(), line.size() + (start.substr(line.size(), 2) == "\r\n" ? 2 : 1)));
 }
 

@@ -68,6 +68,21 @@ void requireFewParts(std::size_t count) {
     require(count <= kMaxParts, "The folder has more than " + format::counted(kMaxParts, "part") + ". Write fewer.");
 }
 
+/// An editor's backup or a file manager's copy of a part would count its rows twice.
+void refuseCopies(const std::map<std::string, PartitionCells>& files) {
+    for (const auto& file : files) {
+        const std::string& name = file.first;
+        const std::string ending = fs::path(name).extension();
+        bool isCopy = name.ends_with('~') || std::ranges::count(split(".bak .old .orig .tmp", ' '), ending) > 0;
+        for (std::size_t at = name.rfind('/') + 1; at < name.size(); ++at) {
+            isCopy = isCopy || (name[at] == '.' && files.contains(name.substr(0, at))) ||
+                     ((name[at] == ' ' || name[at] == '(') && files.contains(name.substr(0, at) + ending));
+        }
+        require(!isCopy, inQuotes(name) + " looks like a copy of a part, or an unfinished one, and its rows could "
+                                          "count twice. Move it out of the folder, or rename it if it is a part.");
+    }
+}
+
 std::map<std::string, PartitionCells> filesIn(const std::string& folder) {
     refuseManagedTableAround(folder);
     std::map<std::string, PartitionCells> files;
@@ -86,6 +101,7 @@ std::map<std::string, PartitionCells> filesIn(const std::string& folder) {
         }
     }
     require(!error, "The folder cannot be read: " + error.message() + ".");
+    refuseCopies(files);
     return files;
 }
 

@@ -151,9 +151,11 @@ private:
             } else if (isPreview_) {
                 (batch.text += kTextMark) += kUncalculated;
             } else {
-                batch.faults.push_back({line_, "The column " + inQuotes(columns()[column]) +
-                                                   " holds a formula saved without its value. Open the workbook in a "
-                                                   "spreadsheet, recalculate it and save it again"});
+                batch.faults.push_back({line_,
+                                        "The column " + inQuotes(columns()[column]) +
+                                            " holds a formula saved without its value. Open the workbook in a "
+                                            "spreadsheet, recalculate it and save it again",
+                                        false, true});
                 batch.text.resize(start);
                 return;
             }

@@ -20,6 +20,8 @@ struct Batch {
         std::string text;
         /// The text ends within this row, as a log does while it is being written.
         bool isUnterminatedLastLine = false;
+        /// The row has the right fields, but the format cannot give the value of one.
+        bool isOfOneCell = false;
     };
 
     /// What the cells point into.

@@ -60,6 +60,15 @@ private Q_SLOTS:
         QCOMPARE(cells.rows.at(30'001), "c|1||2027");
     }
 
+    void aCopyOfAPartIsRefusedByName() {
+        for (const char* copy : {"k=a/data.csv.bak", "k=a/data.csv~", "k=a/data.csv.gz", "k=a/data - Copy.csv",
+                                 "k=a/data(1).csv", "k=b/data.csv.tmp"}) {
+            VERIFY_CONTAINS(errorOf([&] { partsIn(folderWith({{"k=a/data.csv", "x\n1\n"}, {copy, "x\n1\n"}})); }),
+                            copy);
+        }
+        QCOMPARE(partsIn(folderWith({{"k=a/0_0", "x\n1\n"}, {"k=a/0_0_copy_1", "x\n2\n"}})).names.size(), 2U);
+    }
+
     void soDoFoldersOfJsonLines() {
         QCOMPARE(cellsOf({folderWith({{"k=a/part-0.json", R"({"x":1})"}, {"k=b/part-0.json", R"({"y":2})"}})}).text(),
                  "x|y|k\n1||a\n|2|b");
