@@ -34,6 +34,21 @@ std::pair<std::size_t, std::size_t> comparisonIn(std::string_view filter) {
     return {start, std::min({filter.find_first_not_of(kComparisonMarks, start), start + 2, filter.size()})};
 }
 
+/// A code with five digits in a row, such as K-204817, that is no month or day and no stand-in such as 99999.
+bool isSerialNumber(std::string_view value) {
+    std::size_t digits = 0;
+    std::size_t longest = 0;
+    for (const char c : value) {
+        digits = c >= '0' && c <= '9' ? digits + 1 : 0;
+        longest = std::max(longest, digits);
+    }
+    const bool isDate = longest == value.size() && (longest == 6 || longest == 8) &&
+                        (value.starts_with("19") || value.starts_with("20")) && value.substr(4, 2) >= "01" &&
+                        value.substr(4, 2) <= "12";
+    return longest >= 5 && !isDate && value.find_first_of(".,") == std::string_view::npos &&
+           value.find_first_not_of("-9") != std::string_view::npos;
+}
+
 } // namespace
 
 bool isPrivateFilter(std::string_view filter, const Reading& reading) {
@@ -51,8 +66,10 @@ bool isPrivateFilter(std::string_view filter, const Reading& reading) {
     const bool namesAPerson = startsWithOneOf("customer client user account patient member person employee applicant "
                                               "borrower case row record observation card phone first last full") &&
                               (words.size() == 1 || endsInOneOf("id no nr number name key"));
-    return std::ranges::any_of(reading.id, isColumn) || isColumn(reading.entity) || namesAPerson || isColumn("id") ||
-           isColumn("name") ||
+    const std::string_view sign = filter.substr(start, end - start);
+    const bool leavesOneOut = (sign == "!=" || sign == "<>") && isSerialNumber(trimmed(filter.substr(end)));
+    return leavesOneOut || std::ranges::any_of(reading.id, isColumn) || isColumn(reading.entity) || namesAPerson ||
+           isColumn("id") || isColumn("name") ||
            endsInOneOf("email mail phone ssn iban mrn uuid guid passport surname username address ip") ||
            filter.find('@', end) != std::string_view::npos || sealedPartOf(filter);
 }

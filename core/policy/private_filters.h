@@ -10,7 +10,8 @@ namespace calibrant {
 /// What stands in a filter for its value. In a contract, the sealed value follows a colon inside the brackets.
 inline constexpr std::string_view kWithheld = "(withheld";
 
-/// Whether the filter's column is the id, the entity, or is named like one, or its value is an address.
+/// Whether the filter's column is the id, the entity, or is named like one, or it names an address or leaves out a
+/// serial number.
 bool isPrivateFilter(std::string_view filter, const Reading& reading);
 
 /// The filter's column and comparison, with `sealed`, if any, in place of its value.
