@@ -94,8 +94,9 @@ private:
         if (study_.terms.groups) {
             other.cohort.reading.by = study_.cohort.reading.by;
         }
-        const ModelComparison comparison =
-            compare(held_, analysis_.terms, std::make_shared<Evidence>(loadEvidence(other)), time_, progress_);
+        const auto rival = std::make_shared<Evidence>(
+            measureForComparison(loadCohort(other.cohort), evidence_, study_.calibrator, progress_));
+        const ModelComparison comparison = compare(held_, analysis_.terms, rival, time_, progress_);
         add("comparison", [&] { return comparisonJson(comparison); }, [&] { printComparison(text_, comparison); });
     }
 

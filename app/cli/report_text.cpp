@@ -171,7 +171,8 @@ void printComparison(std::ostream& out, const ModelComparison& comparison) {
         << (comparison.isPaired ? "row by row on the " + counted(other.rows, "row") + " that both have"
                                 : "as separate samples of " + amount(comparison.own.analysis.report.all.rows) +
                                       " and " + counted(other.rows, "row"))
-        << "\n  The other: " << describeReading(fileNameOf(other.source.path), statedReadingOf(other)) << '\n';
+        << "\n  The other: " << describeReading(fileNameOf(other.source.path), statedReadingOf(other))
+        << (comparison.other.evidence->calibrator ? " It is recalibrated in the same way.\n" : "\n");
     printTable(out, "lrrrr", rows);
 }
 

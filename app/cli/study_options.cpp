@@ -168,21 +168,26 @@ Study studyFrom(const std::string& path, const Arguments& arguments) {
     return study;
 }
 
-Evidence loadEvidence(const Study& study, const ReadOptions& options) {
+CohortPtr loadCohort(const CohortSource& source, const ReadOptions& options) {
     Progress progress;
-    Evidence evidence =
-        measure(std::make_shared<Cohort>(readCohort(study.cohort, progress, options)), study.calibrator, progress);
-    if (evidence.skipped() > 0) {
-        std::cerr << "Skipped " << format::counted(evidence.skipped(), "bad row") << ":\n"
-                  << evidence.cohort->findings.describeBadRows() << '\n';
-        if (const auto objection = objectionToSkipping(*evidence.source)) {
+    const auto cohort = std::make_shared<Cohort>(readCohort(source, progress, options));
+    cohort->requireUsable();
+    if (const auto skipped = static_cast<double>(cohort->findings.badRowCount()); skipped > 0) {
+        std::cerr << "Skipped " << format::counted(skipped, "bad row") << ":\n"
+                  << cohort->findings.describeBadRows() << '\n';
+        if (const auto objection = objectionToSkipping(*cohort)) {
             std::cerr << kDangerOfSkipping << ' ' << objection->what() << '\n' << objection->optionHint() << '\n';
         }
     }
-    for (const std::string& doubt : evidence.source->doubts) {
+    for (const std::string& doubt : cohort->doubts) {
         std::cerr << doubt << '\n';
     }
-    return evidence;
+    return cohort;
+}
+
+Evidence loadEvidence(const Study& study, const ReadOptions& options) {
+    Progress progress;
+    return measure(loadCohort(study.cohort, options), study.calibrator, progress);
 }
 
 } // namespace calibrant::cli

@@ -15,7 +15,8 @@ void applyReading(Reading& reading, const Arguments& arguments);
 /// The study at `path`, or a new one on the cohort there, with the options laid over it.
 Study studyFrom(const std::string& path, const Arguments& arguments);
 
-/// Reads and measures, and says on standard error which rows were skipped.
+/// These two say on standard error which rows were skipped.
+CohortPtr loadCohort(const CohortSource& source, const ReadOptions& options = {});
 Evidence loadEvidence(const Study& study, const ReadOptions& options = {});
 
 } // namespace calibrant::cli

@@ -231,13 +231,14 @@ std::string describeRule(const Terms& terms, const Report& report) {
     }
     const Terms resolved = pricedTerms(terms, report);
     const std::vector<Action>& actions = resolved.costs->actions;
-    const std::string comparison = resolved.rule.tie == Tie::Upper ? "at least " : "above ";
+
     std::string text;
     for (std::size_t i = actions.size() - 1; i > 0; --i) {
         const double threshold = resolved.rule.thresholds[i - 1];
         const bool hasNoRange = i < resolved.rule.thresholds.size() && resolved.rule.thresholds[i] <= threshold;
         if (threshold <= 1 && !hasNoRange) {
-            text += actions[i].name + " when the probability is " + comparison +
+            text += actions[i].name + " when the probability is " +
+                    (startsAbove(terms, report, i - 1) ? "above " : "at least ") +
                     format::exact(format::significant(std::max(0.0, threshold), 6)) + ", otherwise ";
         }
     }

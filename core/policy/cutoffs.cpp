@@ -60,6 +60,13 @@ std::vector<double> cutoffsOf(const Terms& resolved, const std::optional<Allocat
     return cuts;
 }
 
+bool startsAbove(const Terms& resolved, const Report& report, std::size_t cut) {
+    if (!report.allocation || !report.allocation->binds()) {
+        return resolved.rule.tie == Tie::Lower;
+    }
+    return report.allocation->marginalShare > 0 && cut == limitedActionOf(resolved);
+}
+
 Terms underCostModel(Terms terms) {
     terms.rule = {
         terms.capacity ? Source::Capacity : Source::CostModel, terms.rule.tie, terms.costs.value().thresholds(), {}};

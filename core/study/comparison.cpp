@@ -162,8 +162,26 @@ bool areTheSameCases(const CohortSource& a, const CohortSource& b) {
 
 } // namespace
 
+Evidence measureForComparison(const CohortPtr& other, const Evidence& current, std::optional<CalibratorPlan> plan,
+                              Progress& progress) {
+    const Reading& reading = other->source.reading;
+    if (reading.scale != Scale::Raw || !current.calibrator || !plan) {
+        return measure(other, progress);
+    }
+    const CohortSource& own = current.source->source;
+    if (own.reading.scale == Scale::Raw && reading.score == own.reading.score && !isSameTable(own, other->source)) {
+        Calibrator calibrator = *current.calibrator;
+        calibrator.fitShare = 0;
+        return measureThrough(other, calibrator, progress);
+    }
+    if (plan->fit) {
+        plan->fit->reading.score = reading.score;
+    }
+    return measure(other, plan, progress);
+}
+
 ModelComparison compare(const EvidencePtr& current, const Terms& resolved, const EvidencePtr& other, Instant now,
-                   Progress& progress) {
+                        Progress& progress) {
     if (current->isRankingOnly() || other->isRankingOnly()) {
         throw InputError(
             "Raw scores are not probabilities, so there is nothing to lay over each other. Fit a calibrator first.");

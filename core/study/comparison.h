@@ -29,9 +29,14 @@ struct ModelComparison {
     std::vector<Difference> differences;
 };
 
+/// Measures the scores that `current` is compared with. Raw ones are no probabilities, so they get the study's own
+/// treatment: its calibrator if they are the same column of another cohort, and otherwise one fitted by the same plan.
+Evidence measureForComparison(const CohortPtr& other, const Evidence& current, std::optional<CalibratorPlan> plan,
+                              Progress& progress);
+
 /// Prices both under the same bins, costs, rule and capacity, and by group if both have the terms' groups. Takes a pass
 /// over the rows, so it is for a worker.
 ModelComparison compare(const EvidencePtr& current, const Terms& resolved, const EvidencePtr& other, Instant now,
-                   Progress& progress);
+                        Progress& progress);
 
 } // namespace calibrant

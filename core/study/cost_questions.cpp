@@ -117,9 +117,13 @@ std::vector<std::string> describe(const SamplingNoise& noise, const Analysis& an
     sentences.push_back(noise.miscalibrationCost > 0.005 * std::abs(bill.costModelTotal)
                             ? "The difference, " + amount(noise.miscalibrationCost) + ", is due to miscalibration."
                             : "So it has no real edge, and next to none of the cost is due to miscalibration.");
-    for (const Interval& interval : noise.bestThresholds) {
-        sentences.push_back("By chance alone the cheapest threshold could lie anywhere from " +
-                            describeThresholds({interval.low}) + " to " + describeThresholds({interval.high}) + ".");
+    const std::vector<Action>& actions = analysis.terms.costs.value().actions;
+    for (std::size_t cut = 0; cut < noise.bestThresholds.size(); ++cut) {
+        const Interval& interval = noise.bestThresholds[cut];
+        sentences.push_back("By chance alone the cheapest threshold" +
+                            (actions.size() > 2 ? " for " + actions.at(cut + 1).name : "") +
+                            " could lie anywhere from " + describeThresholds({interval.low}) + " to " +
+                            describeThresholds({interval.high}) + ".");
     }
     return sentences;
 }

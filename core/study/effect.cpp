@@ -131,10 +131,10 @@ double chanceOfSameAction(const Fate& a, const Fate& b) {
 CohortPtr cohortForOld(const Contract& before, const CohortPtr& cohort, Progress& progress) {
     CohortSource source = cohort->source;
     const bool hasOldScores = std::ranges::count(cohort->columns, before.reading.score) > 0;
-    source.reading.reverse = hasOldScores ? before.reading.reverse : source.reading.reverse;
-    if (hasOldScores && before.reading.score != source.reading.score) {
+    if (hasOldScores) {
         source.reading.score = before.reading.score;
         source.reading.scale = before.reading.scale;
+        source.reading.reverse = before.reading.reverse;
     } else if ((before.reading.scale == Scale::Raw) != (source.reading.scale == Scale::Raw)) {
         throw InputError(
             "One version takes raw scores and the other does not, and this cohort has only one of the two columns.");
@@ -151,9 +151,15 @@ CohortPtr cohortForOld(const Contract& before, const CohortPtr& cohort, Progress
     if (source == cohort->source) {
         return cohort;
     }
-    const auto other = std::make_shared<Cohort>(readCohort(source, progress));
-    other->requireUsable();
-    return other;
+    try {
+        const auto other = std::make_shared<Cohort>(readCohort(source, progress));
+        other->requireUsable();
+        return other;
+    } catch (const InputError& error) {
+        throw InputError("Version " + std::to_string(before.version) + " reads " + inQuotes(source.reading.score) +
+                         " on the scale " + inQuotes(kScaleNames(source.reading.scale)) +
+                         ", and cannot decide this cohort, so only the terms can be compared. " + error.what());
+    }
 }
 
 } // namespace

@@ -73,7 +73,9 @@ std::string describeCost(const Monitoring& result) {
 std::string describe(const Shadow& shadow) {
     const CostSample& difference = shadow.difference;
     const std::string changed =
-        amount(shadow.changed) + " of " + counted(shadow.replayed, "case") + " would change action. ";
+        amount(shadow.changed) + " of " + counted(shadow.replayed, "case") + " would change action" +
+        (shadow.isOneBatch ? ", with the whole log taken as one batch. If it had several, that alone moves some slots. "
+                           : ". ");
     if (difference.rows() == 0) {
         return changed + "What that would cost is not known, for want of mature, fairly sampled outcomes.";
     }

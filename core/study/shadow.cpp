@@ -92,6 +92,7 @@ Shadow replay(const LiveLog& log, const Contract& candidate, Instant at, Progres
     const FairSample sample(log, at);
     const std::vector<CostTable> liveCosts = log.costsByGroup();
     Shadow shadow;
+    shadow.isOneBatch = candidate.terms.capacity.has_value();
     for (std::size_t i = 0; i < log.cases.size(); ++i) {
         progress.throwIfCancelled();
         const LiveCase& one = log.cases[i];

@@ -11,6 +11,8 @@ struct Shadow {
     /// The candidate's cost less the live policy's, for each case of the fair sample. Both are priced by the
     /// candidate's table, but for a live action that it lacks, which keeps its own price.
     CostSample difference;
+    /// The candidate has a capacity, and a log does not mark its batches.
+    bool isOneBatch = false;
 };
 
 /// A contract, which need not be trusted since it decides nothing, or a study. Throws InputError.

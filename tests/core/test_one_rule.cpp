@@ -228,6 +228,16 @@ private Q_SLOTS:
         QCOMPARE(replay(log, before, now(), progress).changed, 0);
     }
 
+    void eachVersionReadsTheScoresOnItsOwnScale() {
+        const Evidence evidence = evidenceOf(labCohort());
+        const Contract after = contractOn(evidence);
+        Contract before = after;
+        before.reading.scale = Scale::Percent;
+        Progress progress;
+        // As percentages, all the scores fall in the bin under 0.1, which is held.
+        QCOMPARE(effectOf(before, after, evidence.source, progress).changedRows, 900);
+    }
+
     void slotsGoToTheFirstOfASortedQueue() {
         std::mt19937_64 random(3);
         for (const int limit : {0, 1, 300, 1'999, 2'000, 5'000}) {

@@ -64,6 +64,41 @@ private Q_SLOTS:
         QCOMPARE(halved.differences[2].current, halved.differences[2].other);
     }
 
+    void rawScoresAreComparedThroughTheSamePlan() {
+        // The rival's points are twice the model's, which Platt undoes.
+        std::string text = "id,points,rival,label\n";
+        for (const Case& each : simulate({.rows = 3000})) {
+            const double points = std::round(100 * logit(each.score));
+            text += join({std::to_string(text.size()), format::exact(points), format::exact(2 * points),
+                          std::to_string(each.outcome)},
+                         ",") +
+                    '\n';
+        }
+        const std::string path = writeScratch(text);
+        Reading reading;
+        reading.scale = Scale::Raw;
+        reading.score = "points";
+        const EvidencePtr current = calibrated(path, reading, CalibratorPlan{});
+        reading.score = "rival";
+        Progress progress;
+        const auto rival = std::make_shared<Evidence>(
+            measureForComparison(calibrated(path, reading, {})->source, *current, CalibratorPlan{}, progress));
+        const ModelComparison comparison = compare(current, price(*current, {}, now()).terms, rival, now(), progress);
+        QVERIFY(comparison.isPaired);
+        COMPARE_NEAR(comparison.differences[0].other, comparison.differences[0].current, 1e-6);
+    }
+
+    void slotsThatOneScoreSharesAreStatedAsSuch() {
+        // Review saves most at 0.3, where it saves 20 × 0.3 - 2 against allow and 7 × 0.7 - 2 against block.
+        Terms terms = signableTerms();
+        terms.costs.value().actions = {{"allow", {20, 0}}, {"review", {2, 2}}, {"block", {0, 7}}};
+        terms.setCapacity(Capacity{"review", 5, 90});
+        const Analysis analysis = price(evidenceOf(labCohort()), terms, now());
+        VERIFY_CONTAINS(
+            QString::fromStdString(describeRule(analysis.terms, analysis.report)),
+            "block when the probability is above 0.3, otherwise review when the probability is at least 0.3,");
+    }
+
     void calibratorsAreJudgedOnTheSameBins() {
         Progress progress;
         const auto candidates =
@@ -112,11 +147,11 @@ private Q_SLOTS:
         reading.id = {"Case Ref"};
         reading.entity = "holder";
         for (const char* filter : {"case_ref != 7", "HOLDER=ann", "email != x", "Customer ID<>12",
-                                   "contact != a@example.org", "'user' = 5"}) {
+                                   "contact != a@example.org", "'user' = 5", "Kundennummer != K-204817"}) {
             QVERIFY2(isPrivateFilter(filter, reading), filter);
         }
-        for (const char* filter :
-             {"split=test", "date >= 2027-01-01", "model_id = 7", "card_type = debit", "paid != 0"}) {
+        for (const char* filter : {"split=test", "date >= 2027-01-01", "model_id = 7", "card_type = debit", "paid != 0",
+                                   "month != 202601", "income != -99999"}) {
             QVERIFY2(!isPrivateFilter(filter, reading), filter);
         }
         QCOMPARE(withValueWithheld("email!=a@example.org"), "email != (withheld)");

@@ -73,7 +73,9 @@ ComparePage::ComparePage(StudyDocument& document)
 
 void ComparePage::setOther(const QString& name, const std::function<CohortPtr(Progress&)>& read) {
     loading_.start(
-        [read](Progress& progress) { return std::make_shared<const Evidence>(measure(read(progress), progress)); },
+        [read, current = document().evidence(), plan = document().study().calibrator](Progress& progress) {
+            return std::make_shared<const Evidence>(measureForComparison(read(progress), *current, plan, progress));
+        },
         [this, name](const EvidencePtr& evidence) {
             other_ = Job::freedOnWorker(evidence);
             otherName_ = name;
@@ -180,7 +182,8 @@ void ComparePage::showComparison(const std::optional<ModelComparison>& compariso
          Tone::Accent);
     TableRows rows;
     if (comparison) {
-        draw(otherName_, comparison->other, Marker::Diamond, Tone::Good);
+        draw(otherName_ + (comparison->other.evidence->calibrator ? ", recalibrated" : ""), comparison->other,
+             Marker::Diamond, Tone::Good);
         for (const Difference& each : comparison->differences) {
             rows.push_back({qs(each.label), format::metric(each.current), format::metric(each.other),
                             format::metric(each.other - each.current), format::interval(each.interval, format::metric),

@@ -75,7 +75,7 @@ void ThresholdPanel::refreshSliders() {
         const double value = i < thresholds.size() ? thresholds[i] : kUndefined;
         const bool isTyped =
             terms.rule.isChosen() && i < thresholds.size() && value == analysis().terms.rule.thresholds[i];
-        const bool isUpper = terms.rule.tie == Tie::Upper;
+        const bool isUpper = !startsAbove(analysis().terms, report(), i);
         sliders_[i]->setVisible((i == 0 && !analysis().terms.groups) || i < thresholds.size());
         sliders_[i]->display(value, thresholdText(value, isTyped), scale);
         if (terms.costs && thresholds.size() > 1 && i < thresholds.size()) {
