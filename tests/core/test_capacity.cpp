@@ -84,7 +84,7 @@ private Q_SLOTS:
             const double least = leastCostWithin(cases, terms.costs.value(), limited, room);
             RC_ASSERT(report.minimumCost(terms.costs.value()) == least);
             RC_ASSERT((terms.rule.source == Source::Empirical ? analysis.totalCost() == least
-                                                             : analysis.totalCost() >= least));
+                                                              : analysis.totalCost() >= least));
         }));
     }
 

@@ -86,7 +86,7 @@ void LivePanel::display(const LiveLog& log, const Monitoring& result, const std:
     summary_->display(std::move(lines));
     diagram_->display(
         charts::liveDiagram(log.contract, result, logarithmicFloor(log.contract.report, log.contract.terms)));
-    diagram_->setMarks(charts::thresholdGuides(log.contract.terms.groups ? Terms() : log.contract.terms));
+    diagram_->setMarks(charts::thresholdGuides(shownTerms({log.contract.terms, log.contract.report, {}})));
     cost_->display(charts::costTrend(result));
     rate_->display(charts::rateTrend(result));
     drift_->display(charts::scoreDrift(result));
