@@ -24,7 +24,8 @@ pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy-contrib libhwy)
 pkg_check_modules(Readers REQUIRED IMPORTED_TARGET libzip expat)
 find_package(simdjson REQUIRED)
 
-file(GLOB core_sources CONFIGURE_DEPENDS table/*.cpp evidence/*.cpp study/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS parallel/*.cpp table/*.cpp files/*.cpp cohort/*.cpp stats/*.cpp sql/*.cpp
+    study/*.cpp insight/*.cpp signing/*.cpp batch/*.cpp monitor/*.cpp)
 add_library(calibrant_core STATIC ${core_sources})
 set_source_files_properties(table/field_starts.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(calibrant_core PUBLIC Calibrant::serving PRIVATE Qt6::Core TBB::tbb ZLIB::ZLIB PkgConfig::Highway

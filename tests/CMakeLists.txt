@@ -17,9 +17,9 @@ target_link_libraries(calibrant_test_main PUBLIC calibrant_test_support)
 
 set(laptop_screen offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/support/screen.json)
 
-# One program for a folder, and one CTest test for each of its files.
+# One program for a folder and those in it, and one CTest test for each file.
 function(add_tests_in folder)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/test_*.cpp)
     add_executable(${folder}_tests ${sources})
     set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
     # Tests are quick to run and slow to optimise.
@@ -27,8 +27,9 @@ function(add_tests_in folder)
     target_link_libraries(${folder}_tests PRIVATE calibrant_test_main ${ARGN})
     foreach(source IN LISTS sources)
         get_filename_component(name ${source} NAME_WE)
-        add_test(NAME ${folder}/${name} COMMAND ${folder}_tests ${name})
-        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600
+        get_filename_component(place ${source} DIRECTORY)
+        add_test(NAME ${place}/${name} COMMAND ${folder}_tests ${name})
+        set_tests_properties(${place}/${name} PROPERTIES TIMEOUT 600
             ENVIRONMENT "QT_QPA_PLATFORM=${laptop_screen};LC_ALL=C.UTF-8;RC_PARAMS=seed=20270102")
     endforeach()
 endfunction()

@@ -1,8 +1,8 @@
 #include "cli/passphrase.h"
 #include "cli/text_table.h"
-#include "study/contract_files.h"
-#include "study/files.h"
-#include "study/versions.h"
+#include "files/small_files.h"
+#include "signing/contract_files.h"
+#include "signing/versions.h"
 
 #include <unistd.h>
 

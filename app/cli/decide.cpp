@@ -1,10 +1,10 @@
-#include "study/decide.h"
+#include "batch/decide.h"
 
 #include "base/format.h"
+#include "batch/decision_log.h"
 #include "cli/command.h"
-#include "study/contract_files.h"
-#include "study/decision_log.h"
-#include "study/files.h"
+#include "files/small_files.h"
+#include "signing/contract_files.h"
 
 #include <filesystem>
 #include <iostream>
@@ -37,7 +37,7 @@ void printCounts(const DecideSummary& summary, const Server& server) {
         std::cerr << format::amount(scale->outside()) << " of " << format::counted(scale->numbers(), "score")
                   << " are outside " << format::interval(scale->range(), format::exact)
                   << ", so the batch is on another scale than the contract's, which is "
-                  << kScaleNames(server.verification().contract().value().reading.scale)
+                  << kScaleNames(server.verification().contract().value().settings.scale)
                   << ". No row is decided. Send the scores on that scale, and leave a missing one blank.\n";
     }
     if (summary.refusal) {

@@ -1,11 +1,11 @@
-#include "study/diff.h"
+#include "signing/diff.h"
 
 #include "base/format.h"
 #include "cli/command.h"
 #include "cli/earlier_contracts.h"
 #include "cli/text_table.h"
-#include "study/contract_files.h"
-#include "study/effect.h"
+#include "signing/changed_cases.h"
+#include "signing/contract_files.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "study/versions.h"
+#include "signing/versions.h"
 
 namespace calibrant::cli {
 

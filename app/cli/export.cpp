@@ -1,11 +1,11 @@
-#include "study/export.h"
+#include "signing/export.h"
 
 #include "cli/earlier_contracts.h"
 #include "cli/passphrase.h"
 #include "cli/study_options.h"
 #include "cli/text_table.h"
+#include "files/small_files.h"
 #include "study/cohort_change.h"
-#include "study/files.h"
 
 #include <iostream>
 

@@ -1,8 +1,8 @@
 #include "cli/study_options.h"
+#include "files/small_files.h"
 #include "policy/signing_rules.h"
 #include "study/analysis.h"
 #include "study/cohort_change.h"
-#include "study/files.h"
 #include "study/recalibration.h"
 #include "table/rereadable.h"
 

@@ -1,6 +1,6 @@
 #include "cli/passphrase.h"
-#include "study/export.h"
-#include "study/files.h"
+#include "files/small_files.h"
+#include "signing/export.h"
 
 #include <iostream>
 

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/text_table.h"
-#include "study/contract_files.h"
-#include "study/files.h"
-#include "study/monitor_report.h"
-#include "study/next_study.h"
+#include "files/small_files.h"
+#include "monitor/monitor_report.h"
+#include "monitor/next_study.h"
+#include "signing/contract_files.h"
 
 #include <nlohmann/json.hpp>
 

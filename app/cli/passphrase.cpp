@@ -1,7 +1,7 @@
 #include "cli/passphrase.h"
 
-#include "evidence/cohort.h"
-#include "study/files.h"
+#include "cohort/cohort.h"
+#include "files/small_files.h"
 
 #include <openssl/evp.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "cli/report_text.h"
 #include "cli/study_options.h"
-#include "study/analysis_json.h"
+#include "insight/analysis_json.h"
 #include "study/cohort_change.h"
 
 #include <nlohmann/json.hpp>
@@ -86,13 +86,13 @@ private:
     void addComparison() {
         Study other{evidence_.source->source, {}};
         if (arguments_.has("--compare")) {
-            other.cohort = {arguments_.text("--compare"), readingOfAnotherFile(study_.cohort.reading)};
+            other.cohort = {arguments_.text("--compare"), settingsForAnotherFile(study_.cohort.settings)};
         }
         if (arguments_.has("--compare-score")) {
-            other.cohort.reading.score = arguments_.text("--compare-score");
+            other.cohort.settings.score = arguments_.text("--compare-score");
         }
         if (study_.terms.groups) {
-            other.cohort.reading.by = study_.cohort.reading.by;
+            other.cohort.settings.by = study_.cohort.settings.by;
         }
         const auto rival = std::make_shared<Evidence>(
             measureForComparison(loadCohort(other.cohort), evidence_, study_.calibrator, progress_));

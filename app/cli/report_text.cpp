@@ -2,12 +2,12 @@
 
 #include "base/format.h"
 #include "cli/text_table.h"
+#include "insight/advice.h"
+#include "insight/cost_questions.h"
+#include "insight/sampling_noise.h"
+#include "insight/sensitivity.h"
 #include "policy/cutoffs.h"
 #include "policy/report_json.h"
-#include "study/advice.h"
-#include "study/cost_questions.h"
-#include "study/noise.h"
-#include "study/sensitivity.h"
 
 #include <ostream>
 
@@ -171,7 +171,7 @@ void printComparison(std::ostream& out, const ModelComparison& comparison) {
         << (comparison.isPaired ? "row by row on the " + counted(other.rows, "row") + " that both have"
                                 : "as separate samples of " + amount(comparison.own.analysis.report.all.rows) +
                                       " and " + counted(other.rows, "row"))
-        << "\n  The other: " << describeReading(fileNameOf(other.source.path), statedReadingOf(other))
+        << "\n  The other: " << describeImport(fileNameOf(other.source.path), statedSettingsOf(other))
         << (comparison.other.evidence->calibrator ? " It is recalibrated in the same way.\n" : "\n");
     printTable(out, "lrrrr", rows);
 }
@@ -196,7 +196,7 @@ void printReport(std::ostream& out, const Evidence& evidence, const Analysis& an
         << counted(report.all.events, "event") << " (" << format::percent(report.all.eventRate())
         << (evidence.whole.tally.isWeighted() ? " by weight)" : ")")
         << (evidence.skipped() > 0 ? ", " + amount(evidence.skipped()) + " skipped" : "") << '\n';
-    out << "Read from " << describeReading(fileNameOf(evidence.cohort->source.path), statedReadingOf(*evidence.cohort))
+    out << "Read from " << describeImport(fileNameOf(evidence.cohort->source.path), statedSettingsOf(*evidence.cohort))
         << '\n';
     if (evidence.calibrator) {
         out << "Calibrator: " << printable(describeCalibrator(*evidence.calibrator))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "study/comparison.h"
+#include "insight/comparison.h"
 #include "study/recalibration.h"
 
 #include <iosfwd>

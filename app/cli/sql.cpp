@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/study_options.h"
-#include "study/sql_query.h"
+#include "sql/reducing_query.h"
 
 #include <iostream>
 
@@ -12,12 +12,12 @@ int runSql(const Arguments& arguments) {
                          arguments.text("--table"),
                          {},
                          arguments.whole("--digits").value_or(kDefaultScoreDigits)};
-    applyReading(request.reading, arguments);
-    if (request.reading.weight == kNoWeight) {
-        request.reading.weight.clear();
+    applyImportOptions(request.settings, arguments);
+    if (request.settings.weight == kNoWeight) {
+        request.settings.weight.clear();
     }
     std::cout << reductionQuery(request);
-    if (request.reading.id.empty() && request.reading.entity.empty()) {
+    if (request.settings.id.empty() && request.settings.entity.empty()) {
         std::cerr << "Without --id, nothing checks whether a case counts twice.\n";
     }
     std::cerr << "Save this as query.sql, run it, and open its result as a cohort:\n  "

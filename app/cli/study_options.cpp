@@ -1,9 +1,9 @@
 #include "cli/study_options.h"
 
 #include "base/format.h"
-#include "evidence/bad_rows.h"
+#include "cohort/bad_rows.h"
+#include "files/small_files.h"
 #include "study/bin_edits.h"
-#include "study/files.h"
 
 #include <iostream>
 
@@ -35,7 +35,7 @@ void applyCalibrator(Study& study, const Arguments& arguments) {
         plan.fitShare = arguments.number("--fit-share").value_or(plan.fitShare);
         plan.fit =
             arguments.has("--fit")
-                ? std::optional(CohortSource{arguments.text("--fit"), readingOfAnotherFile(study.cohort.reading)})
+                ? std::optional(CohortSource{arguments.text("--fit"), settingsForAnotherFile(study.cohort.settings)})
                 : std::nullopt;
     }
     plan.check();
@@ -92,36 +92,36 @@ void applyTerms(Terms& terms, const Arguments& arguments) {
 
 } // namespace
 
-void applyReading(Reading& reading, const Arguments& arguments) {
+void applyImportOptions(ImportSettings& settings, const Arguments& arguments) {
     if (arguments.has("--count")) {
-        reading.label.clear();
+        settings.label.clear();
     }
-    for (const ReadingField& field : kReadingFields) {
+    for (const ImportField& field : kImportFields) {
         if (arguments.has(optionFor(field.key))) {
-            reading.*field.text = arguments.text(optionFor(field.key));
+            settings.*field.text = arguments.text(optionFor(field.key));
         }
     }
     if (arguments.has("--id")) {
-        reading.id = arguments.all("--id");
+        settings.id = arguments.all("--id");
     }
     if (arguments.has("--scale")) {
-        reading.scale = kScaleNames.parse(arguments.text("--scale"), "--scale");
+        settings.scale = kScaleNames.parse(arguments.text("--scale"), "--scale");
     }
     if (arguments.has("--date-order")) {
-        reading.dateOrder = kDateOrderNames.parse(arguments.text("--date-order"), "--date-order");
+        settings.dateOrder = kDateOrderNames.parse(arguments.text("--date-order"), "--date-order");
     }
-    std::ranges::copy(arguments.all("--where"), std::back_inserter(reading.where));
-    reading.isNew |= arguments.has("--by") || arguments.has("--where");
-    reading.reverse |= arguments.has("--reverse");
-    reading.skipInvalid |= arguments.has("--skip-invalid");
-    reading.onePerEntity |= arguments.has("--one-per-entity");
+    std::ranges::copy(arguments.all("--where"), std::back_inserter(settings.where));
+    settings.isNew |= arguments.has("--by") || arguments.has("--where");
+    settings.reverse |= arguments.has("--reverse");
+    settings.skipInvalid |= arguments.has("--skip-invalid");
+    settings.onePerEntity |= arguments.has("--one-per-entity");
 }
 
 std::vector<Option> withStudyOptions(std::vector<Option> own) {
     std::string group = "Columns and rows";
     const auto add = [&](const std::string& name, const char* value, const std::string& help,
                          Occurs occurs = Occurs::Optional) { own.push_back({name, value, help, occurs, group}); };
-    for (const ReadingField& field : kReadingFields) {
+    for (const ImportField& field : kImportFields) {
         add(optionFor(field.key), "NAME", std::string(field.help));
     }
     add("--id", "NAME", "Column of ids, or none; repeat it for a key of several columns", Occurs::Repeated);
@@ -161,8 +161,8 @@ Study studyFrom(const std::string& path, const Arguments& arguments) {
                      InputError("This is a contract, not a cohort or a study.", "See it with calibrant-cli verify."));
     }
     Study study = kind == FileKind::Study ? loadStudy(path) : Study{{path, {}}, {}};
-    study.cohort.reading.asksAboutWeight = kind == FileKind::Cohort;
-    applyReading(study.cohort.reading, arguments);
+    study.cohort.settings.asksAboutWeight = kind == FileKind::Cohort;
+    applyImportOptions(study.cohort.settings, arguments);
     applyCalibrator(study, arguments);
     applyTerms(study.terms, arguments);
     return study;

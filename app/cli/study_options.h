@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "evidence/read_cohort.h"
+#include "cohort/read_cohort.h"
 #include "study/evidence.h"
 #include "study/study.h"
 
@@ -10,7 +10,7 @@ namespace calibrant::cli {
 /// `own`, followed by the options that say how to read a cohort and under which terms.
 std::vector<Option> withStudyOptions(std::vector<Option> own);
 
-void applyReading(Reading& reading, const Arguments& arguments);
+void applyImportOptions(ImportSettings& settings, const Arguments& arguments);
 
 /// The study at `path`, or a new one on the cohort there, with the options laid over it.
 Study studyFrom(const std::string& path, const Arguments& arguments);

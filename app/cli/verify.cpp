@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/text_table.h"
-#include "study/contract_files.h"
-#include "study/files.h"
+#include "files/small_files.h"
+#include "signing/contract_files.h"
 
 #include <nlohmann/json.hpp>
 

@@ -23,7 +23,7 @@ Json reportJsonOf(const Contract& contract) {
 /// sums that are compared, or decide nothing.
 std::set<std::string> outdatedFiguresOf(const Contract& contract) {
     std::set<std::string> keys;
-    if (contract.report.revision == 1 && !contract.reading.weight.empty()) {
+    if (contract.report.revision == 1 && !contract.settings.weight.empty()) {
         keys.insert({"interval", "status", "spiegelhalter_z", "spiegelhalter_p"});
     }
     if (contract.report.revision == 1 && contract.terms.capacity) {
@@ -116,7 +116,7 @@ void checkWhole(const Contract& contract) {
     require(missing.empty(), "The terms could not have been signed. " + join(missing, " "));
     const auto& calibrator = contract.calibrator;
     const RowChecks& checks = contract.report.checks;
-    require((contract.reading.scale == Scale::Raw) == (calibrator && calibrator->map.isRaw),
+    require((contract.settings.scale == Scale::Raw) == (calibrator && calibrator->map.isRaw),
             "Raw scores need a calibrator for raw scores.");
     require(calibrator ? checks.calibratorId == calibrator->map.id() && checks.sharedWithFit == calibrator->sharedRows
                        : checks.calibratorId.empty(),
@@ -155,7 +155,7 @@ std::string Contract::payload() const {
                          {"not_before", toText(notBefore)},
                          {"expires", toText(expires)},
                          {"terms", termsJson(terms, TermsForm::Resolved)},
-                         {"cohort", cohortJson(cohortName, reading)},
+                         {"cohort", cohortJson(cohortName, settings)},
                          {"calibrator", calibrator ? calibratorJson(*calibrator) : Json()},
                          {"report", reportWithIds},
                          {"report_id", reportWithIds.at("report_id")}};
@@ -194,7 +194,7 @@ Contract Contract::parse(std::string_view payload) {
     checkTerms(contract.terms);
     contract.cohortName = subjects[0].at("name").text();
     contract.cohortSha256 = subjects[0].at("digest").at("sha256").text();
-    contract.reading = readReading(predicate.at("cohort"));
+    contract.settings = readImportSettings(predicate.at("cohort"));
     if (const auto calibrator = predicate.find("calibrator")) {
         contract.calibrator = readCalibrator(*calibrator);
     }

@@ -2,7 +2,7 @@
 
 #include "policy/calibrator.h"
 #include "policy/gates.h"
-#include "policy/reading.h"
+#include "policy/import_settings.h"
 
 namespace calibrant {
 
@@ -16,7 +16,7 @@ struct Contract {
     Terms terms;
     std::string cohortName;
     std::string cohortSha256;
-    Reading reading;
+    ImportSettings settings;
     std::optional<Calibrator> calibrator;
     std::string evidenceId;
     double skipped = 0;

@@ -1,6 +1,6 @@
 #include "contract/scale_check.h"
 
-#include "contract/judge.h"
+#include "contract/decision_engine.h"
 
 namespace calibrant {
 namespace {
@@ -12,7 +12,7 @@ constexpr double kShareOfVariedStrays = 0.05;
 } // namespace
 
 ScaleCheck::ScaleCheck(const Contract& contract)
-    : range_(rangeOfScores(contract.reading, contract.calibrator)), isRaw_(contract.reading.scale == Scale::Raw) {}
+    : range_(rangeOfScores(contract.settings, contract.calibrator)), isRaw_(contract.settings.scale == Scale::Raw) {}
 
 void ScaleCheck::add(double score) {
     if (std::isfinite(score)) {

@@ -35,7 +35,7 @@ std::string mismatchOf(const Json& stated, const Json& expected) {
 FieldTexts servedScopeOf(const Contract& contract) {
     FieldTexts scope = contract.terms.scope.names;
     scope.insert({{"policy", contract.terms.policy},
-                  {"scale", kScaleNames(contract.reading.scale)},
+                  {"scale", kScaleNames(contract.settings.scale)},
                   {kHorizon, std::to_string(contract.terms.scope.horizonDays.value_or(0))}});
     return scope;
 }
@@ -82,7 +82,7 @@ Server::Server(Verification verification, std::string_view scopeText)
         verification_.reject(Reason::ScopeMismatch, mismatch);
         return;
     }
-    judge_.emplace(*contract);
+    engine_.emplace(*contract);
     scoreIds_ = ScoreIds(*contract);
     notBefore_ = contract->notBefore;
     freshUntil_ = freshUntil(contract->terms).value_or(Instant{});
@@ -91,7 +91,7 @@ Server::Server(Verification verification, std::string_view scopeText)
 }
 
 std::optional<Reason> Server::refusalAt(Instant time) const {
-    if (!judge_) {
+    if (!engine_) {
         return verification_.rejection();
     }
     if (time < notBefore_ || time > freshUntil_) {
@@ -100,9 +100,9 @@ std::optional<Reason> Server::refusalAt(Instant time) const {
     return time >= expires_ ? std::optional(Reason::Expired) : std::nullopt;
 }
 
-Ruling Server::rule(double score, std::string_view group, Instant time) const {
+CaseDecision Server::rule(double score, std::string_view group, Instant time) const {
     const auto refusal = refusalAt(time);
-    return refusal || !judge_ ? Ruling{.reason = refusal} : judge_->rule(score, group);
+    return refusal || !engine_ ? CaseDecision{.reason = refusal} : engine_->rule(score, group);
 }
 
 bool Server::isAudited(std::string_view scoreDigest) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "contract/judge.h"
+#include "contract/decision_engine.h"
 
 namespace calibrant {
 
@@ -37,14 +37,14 @@ public:
     [[nodiscard]] const Verification& verification() const { return verification_; }
     /// Why every case is held at this moment, if they are.
     [[nodiscard]] std::optional<Reason> refusalAt(Instant time) const;
-    [[nodiscard]] Ruling rule(double score, std::string_view group, Instant time) const;
+    [[nodiscard]] CaseDecision rule(double score, std::string_view group, Instant time) const;
 
     [[nodiscard]] const ScoreIds& scoreIds() const { return scoreIds_; }
     [[nodiscard]] bool isAudited(std::string_view scoreDigest) const;
 
 private:
     Verification verification_;
-    std::optional<Judge> judge_;
+    std::optional<DecisionEngine> engine_;
     ScoreIds scoreIds_;
     Instant notBefore_;
     Instant freshUntil_;

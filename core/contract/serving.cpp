@@ -12,14 +12,15 @@ Instant instantOf(Policy::Clock::time_point time) {
     return {std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count()};
 }
 
-Decision decisionOf(const Ruling& ruling) {
-    Decision decision{"hold", ruling.reason ? kReasonNames.spellings.at(static_cast<std::size_t>(*ruling.reason)) : "",
-                      ruling.probability};
+Decision decisionOf(const CaseDecision& decided) {
+    Decision decision{"hold",
+                      decided.reason ? kReasonNames.spellings.at(static_cast<std::size_t>(*decided.reason)) : "",
+                      decided.probability};
     decision.expectedCosts.fill(kUndefined);
-    if (ruling.action) {
-        decision.action = ruling.page->costs.actions[*ruling.action].name;
-        for (std::size_t i = 0; i < ruling.page->costs.actions.size(); ++i) {
-            decision.expectedCosts.at(i) = ruling.expectedCost(i);
+    if (decided.action) {
+        decision.action = decided.groupRule->costs.actions[*decided.action].name;
+        for (std::size_t i = 0; i < decided.groupRule->costs.actions.size(); ++i) {
+            decision.expectedCosts.at(i) = decided.expectedCost(i);
         }
     }
     return decision;
@@ -35,19 +36,19 @@ struct Policy::Served {
         return server.scoreIds().digestOf(scored.id, scored.score, scored.group);
     }
 
-    void ration(std::span<const Case> cases, std::vector<Ruling>& rulings, double limit) const {
+    void fillSlots(std::span<const Case> cases, std::vector<CaseDecision>& pending, double limit) const {
         const auto lotAt = [&](std::size_t i) { return [&, i] { return lotOf(digestOf(cases[i])); }; };
         Slots slots(limit);
         slots.shareAmong([&](const auto& visit) {
-            for (std::size_t i = 0; i < rulings.size(); ++i) {
-                if (const auto& claim = rulings[i].claim) {
+            for (std::size_t i = 0; i < pending.size(); ++i) {
+                if (const auto& claim = pending[i].claim) {
                     visit(*claim, lotAt(i), 1);
                 }
             }
         });
-        for (std::size_t i = 0; i < rulings.size(); ++i) {
-            if (const auto& claim = rulings[i].claim; claim && !slots.take(*claim, lotAt(i))) {
-                rulings[i].turnAway();
+        for (std::size_t i = 0; i < pending.size(); ++i) {
+            if (const auto& claim = pending[i].claim; claim && !slots.take(*claim, lotAt(i))) {
+                pending[i].turnAway();
             }
         }
     }
@@ -65,22 +66,23 @@ Policy Policy::verify(std::string_view contract, std::string_view trust, std::st
 }
 
 Decision Policy::decide(double score, std::string_view group, Clock::time_point now) const {
-    const Ruling ruling = served_->server.rule(score, group, instantOf(now));
-    return decisionOf(ruling.claim ? Ruling{.reason = Reason::Capacity, .probability = ruling.probability} : ruling);
+    const CaseDecision decided = served_->server.rule(score, group, instantOf(now));
+    return decisionOf(decided.claim ? CaseDecision{.reason = Reason::Capacity, .probability = decided.probability}
+                                    : decided);
 }
 
 std::vector<Decision> Policy::decideBatch(std::span<const Case> cases, Clock::time_point now) const {
     ScaleCheck scale(served_->contract());
     std::ranges::for_each(cases, [&](const Case& scored) { scale.add(scored.score); });
-    std::vector<Ruling> rulings;
-    std::ranges::transform(cases, std::back_inserter(rulings), [&](const Case& scored) {
+    std::vector<CaseDecision> pending;
+    std::ranges::transform(cases, std::back_inserter(pending), [&](const Case& scored) {
         return served_->server.rule(scale.vetted(scored.score), scored.group, instantOf(now));
     });
     if (const auto& capacity = served_->contract().terms.capacity) {
-        served_->ration(cases, rulings, capacity->limit);
+        served_->fillSlots(cases, pending, capacity->limit);
     }
     std::vector<Decision> decisions;
-    std::ranges::transform(rulings, std::back_inserter(decisions), decisionOf);
+    std::ranges::transform(pending, std::back_inserter(decisions), decisionOf);
     return decisions;
 }
 

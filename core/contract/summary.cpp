@@ -107,21 +107,21 @@ std::string describeEvidence(const Contract& contract) {
     return text;
 }
 
-std::string describeScore(const Reading& reading) {
+std::string describeScore(const ImportSettings& settings) {
     constexpr Names<Scale, 4> scales{{"probabilities", "percentages", "log-odds", "raw scores"}};
-    const char* reversed = reading.scale == Scale::Raw ? " that fall as the risk rises" : " of no event";
-    return "Scores from " + inQuotes(reading.score) + ", as " + scales(reading.scale) +
-           (reading.reverse ? reversed : "") + ".";
+    const char* reversed = settings.scale == Scale::Raw ? " that fall as the risk rises" : " of no event";
+    return "Scores from " + inQuotes(settings.score) + ", as " + scales(settings.scale) +
+           (settings.reverse ? reversed : "") + ".";
 }
 
-std::string describeOutcome(const Reading& reading) {
-    if (!reading.count.empty()) {
-        return "Each row counts the cases in " + inQuotes(reading.count) + " and their events in " +
-               inQuotes(reading.events) + ".";
+std::string describeOutcome(const ImportSettings& settings) {
+    if (!settings.count.empty()) {
+        return "Each row counts the cases in " + inQuotes(settings.count) + " and their events in " +
+               inQuotes(settings.events) + ".";
     }
-    return "Outcomes from " + inQuotes(reading.label) + ", where " +
-           (reading.positive.empty() ? "1, true or yes" : inQuotes(reading.positive)) + " is the event" +
-           (reading.negative.empty() ? "." : " and " + inQuotes(reading.negative) + " is not.");
+    return "Outcomes from " + inQuotes(settings.label) + ", where " +
+           (settings.positive.empty() ? "1, true or yes" : inQuotes(settings.positive)) + " is the event" +
+           (settings.negative.empty() ? "." : " and " + inQuotes(settings.negative) + " is not.");
 }
 
 std::string describeLoosenedGates(const Gates& gates) {
@@ -158,8 +158,8 @@ std::string describeSource(Source source) {
     return phrases(source);
 }
 
-std::string describeReading(const std::string& fileName, const Reading& reading) {
-    const Reading shown = withoutPrivateValues(reading);
+std::string describeImport(const std::string& fileName, const ImportSettings& settings) {
+    const ImportSettings shown = withoutPrivateValues(settings);
     std::vector<std::string> parts{printable(fileName) +
                                        (shown.sheet.empty() ? "" : ", sheet " + inQuotes(shown.sheet)) + ".",
                                    describeScore(shown), describeOutcome(shown)};
@@ -192,11 +192,11 @@ std::string describeFallback(const Terms& resolved) {
     if (resolved.groups) {
         return "the next cheapest action for its group";
     }
-    const Rationer rationer(resolved);
+    const CapacityRule capacityRule(resolved);
     const Interval range = limitedRangeOf(resolved);
     CostTable ends;
-    ends.actions = {resolved.costs.value().actions[rationer.nextBest(range.low)],
-                    resolved.costs.value().actions[rationer.nextBest(range.high)]};
+    ends.actions = {resolved.costs.value().actions[capacityRule.nextBest(range.low)],
+                    resolved.costs.value().actions[capacityRule.nextBest(range.high)]};
     const auto& [lower, upper] = std::tie(ends.actions[0].name, ends.actions[1].name);
     return lower == upper
                ? lower
@@ -279,7 +279,7 @@ std::vector<SummaryLine> summarize(const Contract& contract) {
         lines.push_back({"Calibrator", describeCalibrator(*contract.calibrator)});
     }
     lines.insert(lines.end(), {{"Evidence", describeEvidence(contract)},
-                               {"Read from", describeReading(contract.cohortName, contract.reading)},
+                               {"Read from", describeImport(contract.cohortName, contract.settings)},
                                {"Loosened checks", describeLoosenedGates(terms.gates)},
                                {"Scope", describeScope(terms.scope)},
                                {"Owners", listed(terms.owners, kOwnerFields)},

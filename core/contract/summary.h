@@ -24,7 +24,7 @@ std::string describeFallback(const Terms& resolved);
 std::string describeLimit(const Terms& resolved, const Report& report);
 
 /// Which file, columns, labels, scale and filters the figures come from.
-std::string describeReading(const std::string& fileName, const Reading& reading);
+std::string describeImport(const std::string& fileName, const ImportSettings& settings);
 
 /// "the cost model", "the cohort minimum" and so on.
 std::string describeSource(Source source);

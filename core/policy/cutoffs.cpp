@@ -33,21 +33,21 @@ std::vector<double> cutoffsOf(const Terms& resolved, const std::optional<Allocat
     if (!allocation || !allocation->binds()) {
         return cuts;
     }
-    const Rationer rationer(resolved);
-    const std::size_t limited = rationer.limitedAction();
+    const CapacityRule capacityRule(resolved);
+    const std::size_t limited = capacityRule.limitedAction();
     const double from = limitedRangeOf(resolved).low;
     const double to = limitedRangeOf(resolved).high;
     const double bar =
         allocation->marginalShare > 0 ? std::nextafter(allocation->slotValue, -kInfinity) : allocation->slotValue;
-    const double lowest = rationer.risingSaving(from) > bar ? from : allocation->cutoff;
+    const double lowest = capacityRule.risingSaving(from) > bar ? from : allocation->cutoff;
     const auto actionAt = [&](double p) {
         if (std::isinf(allocation->cutoff)) {
-            return rationer.nextBest(p);
+            return capacityRule.nextBest(p);
         }
         if (p < lowest) {
-            return std::min(rationer.nextBest(p), limited - 1);
+            return std::min(capacityRule.nextBest(p), limited - 1);
         }
-        return rationer.fallingSaving(p) > bar ? limited : std::max(rationer.nextBest(p), limited + 1);
+        return capacityRule.fallingSaving(p) > bar ? limited : std::max(capacityRule.nextBest(p), limited + 1);
     };
     for (std::size_t i = 0; i < cuts.size(); ++i) {
         const bool isBelow = i < limited;
@@ -78,7 +78,7 @@ std::vector<double> costModelCutoffs(const Terms& resolved, const Report& report
 }
 
 Terms pricedTerms(const Terms& resolved, const Report& report) {
-    Terms priced = oneForAll(resolved);
+    Terms priced = withoutGroupsOrCapacity(resolved);
     priced.rule.source = resolved.rule.source;
     priced.rule.thresholds = report.cutoffs;
     if (report.allocation && report.allocation->binds()) {

@@ -69,7 +69,7 @@ bool Decider::isTie(double probability) const {
     return std::ranges::any_of(thresholds_, [&](double threshold) { return ties(effective(probability), threshold); });
 }
 
-Rationer::Rationer(const Terms& resolved)
+CapacityRule::CapacityRule(const Terms& resolved)
     : limited_(limitedActionOf(resolved)), followsCosts_(resolved.rule.followsCosts()),
       fallbacks_(fallbacksOf(resolved, limited_, followsCosts_)), others_(withOnly(resolved, fallbacks_)) {
     const std::vector<Action>& actions = resolved.costs.value().actions;
@@ -80,7 +80,7 @@ Rationer::Rationer(const Terms& resolved)
     }
 }
 
-double Rationer::leastOf(const std::vector<Price>& savings, double probability) {
+double CapacityRule::leastOf(const std::vector<Price>& savings, double probability) {
     double least = kInfinity;
     for (const Price& saving : savings) {
         // In this form rounding cannot make it turn back.
@@ -89,7 +89,7 @@ double Rationer::leastOf(const std::vector<Price>& savings, double probability) 
     return least;
 }
 
-std::size_t Rationer::nextBest(double probability) const {
+std::size_t CapacityRule::nextBest(double probability) const {
     return fallbacks_[others_.actionFor(probability)];
 }
 

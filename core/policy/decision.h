@@ -33,10 +33,10 @@ private:
 };
 
 /// What a case stands to gain from the action that capacity limits, and what it gets instead.
-class Rationer {
+class CapacityRule {
 public:
     /// The terms must have costs and a capacity.
-    explicit Rationer(const Terms& resolved);
+    explicit CapacityRule(const Terms& resolved);
 
     [[nodiscard]] std::size_t limitedAction() const { return limited_; }
     /// Under the cost model only a case that saves something wants a slot. Under any other rule all do that lie between

@@ -51,7 +51,7 @@ bool isSerialNumber(std::string_view value) {
 
 } // namespace
 
-bool isPrivateFilter(std::string_view filter, const Reading& reading) {
+bool isPrivateFilter(std::string_view filter, const ImportSettings& settings) {
     const auto [start, end] = comparisonIn(filter);
     const std::vector<std::string> words = wordsIn(filter.substr(0, start));
     const auto isColumn = [name = join(words, "")](const std::string& column) {
@@ -68,7 +68,7 @@ bool isPrivateFilter(std::string_view filter, const Reading& reading) {
                               (words.size() == 1 || endsInOneOf("id no nr number name key"));
     const std::string_view sign = filter.substr(start, end - start);
     const bool leavesOneOut = (sign == "!=" || sign == "<>") && isSerialNumber(trimmed(filter.substr(end)));
-    return leavesOneOut || std::ranges::any_of(reading.id, isColumn) || isColumn(reading.entity) || namesAPerson ||
+    return leavesOneOut || std::ranges::any_of(settings.id, isColumn) || isColumn(settings.entity) || namesAPerson ||
            isColumn("id") || isColumn("name") ||
            endsInOneOf("email mail phone ssn iban mrn uuid guid passport surname username address ip") ||
            filter.find('@', end) != std::string_view::npos || sealedPartOf(filter);
@@ -90,13 +90,13 @@ std::optional<std::string_view> sealedPartOf(std::string_view filter) {
     return value.substr(value.starts_with(':') ? 1 : 0);
 }
 
-Reading withoutPrivateValues(Reading reading) {
-    for (std::vector<std::string>* filters : {&reading.where, &reading.queryWhere}) {
+ImportSettings withoutPrivateValues(ImportSettings settings) {
+    for (std::vector<std::string>* filters : {&settings.where, &settings.queryWhere}) {
         for (std::string& filter : *filters) {
-            filter = isPrivateFilter(filter, reading) ? withValueWithheld(filter) : filter;
+            filter = isPrivateFilter(filter, settings) ? withValueWithheld(filter) : filter;
         }
     }
-    return reading;
+    return settings;
 }
 
 } // namespace calibrant

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "policy/reading.h"
+#include "policy/import_settings.h"
 
 #include <optional>
 
@@ -12,7 +12,7 @@ inline constexpr std::string_view kWithheld = "(withheld";
 
 /// Whether the filter's column is the id, the entity, or is named like one, or it names an address or leaves out a
 /// serial number.
-bool isPrivateFilter(std::string_view filter, const Reading& reading);
+bool isPrivateFilter(std::string_view filter, const ImportSettings& settings);
 
 /// The filter's column and comparison, with `sealed`, if any, in place of its value.
 std::string withValueWithheld(std::string_view filter, std::string_view sealed = {});
@@ -21,6 +21,6 @@ std::string withValueWithheld(std::string_view filter, std::string_view sealed =
 std::optional<std::string_view> sealedPartOf(std::string_view filter);
 
 /// For showing, and for a contract until its filters are sealed.
-Reading withoutPrivateValues(Reading reading);
+ImportSettings withoutPrivateValues(ImportSettings settings);
 
 } // namespace calibrant

@@ -126,7 +126,7 @@ std::size_t limitedActionOf(const Terms& terms) {
     return std::ranges::find(actions, terms.capacity.value().action, &Action::name) - actions.begin();
 }
 
-Terms oneForAll(Terms terms) {
+Terms withoutGroupsOrCapacity(Terms terms) {
     terms.groups.reset();
     terms.setCapacity(std::nullopt);
     return terms;

@@ -199,6 +199,6 @@ std::vector<std::pair<std::string, Terms>> partsOf(const Terms& terms);
 std::size_t limitedActionOf(const Terms& terms);
 
 /// Without groups and without a capacity.
-Terms oneForAll(Terms terms);
+Terms withoutGroupsOrCapacity(Terms terms);
 
 } // namespace calibrant

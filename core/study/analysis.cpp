@@ -1,9 +1,9 @@
 #include "study/analysis.h"
 
-#include "evidence/allocation.h"
-#include "evidence/binning.h"
 #include "policy/cutoffs.h"
 #include "policy/private_filters.h"
+#include "stats/binning.h"
+#include "stats/capacity_allocation.h"
 #include "study/priced_parts.h"
 #include "table/cells.h"
 
@@ -24,7 +24,7 @@ RowChecks checksOf(const Evidence& evidence, const Tally& tally, const Terms& te
 
 /// A raw score is never read as a probability, so nothing is binned or priced.
 Terms withoutPolicy(const Terms& terms) {
-    Terms bare = oneForAll(terms);
+    Terms bare = withoutGroupsOrCapacity(terms);
     bare.bins = {};
     bare.heldBins.clear();
     bare.costs.reset();
@@ -131,7 +131,7 @@ Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
     Terms& resolved = analysis.terms;
     std::vector<const Population*> members;
     if (const auto& groups = resolved.groups) {
-        if (columnKey(groups->column) != columnKey(evidence.cohort->source.reading.by)) {
+        if (columnKey(groups->column) != columnKey(evidence.cohort->source.settings.by)) {
             throw InputError("The terms have costs by " + inQuotes(groups->column) +
                              ", so the cohort cannot be grouped by another column, or by none.");
         }
@@ -140,7 +140,8 @@ Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
     }
     resolved = withEdges(resolved, evidence.whole, members);
     // With groups, the capacity is the members' to share.
-    std::vector<PricedPart> whole{{{evidence.whole, resolved}, resolved.groups ? oneForAll(resolved) : resolved}};
+    std::vector<PricedPart> whole{
+        {{evidence.whole, resolved}, resolved.groups ? withoutGroupsOrCapacity(resolved) : resolved}};
     settleRules(whole, evidence.whole.tally.total().weight());
     addFigures(evidence, whole[0]);
     resolved.rule.thresholds = whole[0].terms.rule.thresholds;
@@ -157,7 +158,7 @@ Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
 }
 
 Analysis priceGroup(const Evidence& evidence, const Population& group, const Analysis& whole, Instant now) {
-    Analysis part{oneForAll(whole.terms), {}, {}};
+    Analysis part{withoutGroupsOrCapacity(whole.terms), {}, {}};
     const bool isOfTheTerms = whole.terms.groups && &groupNamed(evidence, group.name) == &group;
     if (isOfTheTerms && whole.terms.groups->members.contains(group.name)) {
         part.terms = memberTerms(whole.terms, group.name);
@@ -172,18 +173,18 @@ Analysis priceGroup(const Evidence& evidence, const Population& group, const Ana
     return part;
 }
 
-Reading statedReadingOf(const Cohort& cohort) {
-    Reading reading = withoutPrivateValues(cohort.source.reading);
+ImportSettings statedSettingsOf(const Cohort& cohort) {
+    ImportSettings settings = withoutPrivateValues(cohort.source.settings);
     const auto spellingOf = [&](const std::string& key, const std::string& otherwise) {
         const auto label = cohort.findings.labels.find(key);
         return label != cohort.findings.labels.end() ? label->second.spelling : otherwise;
     };
-    if (reading.count.empty()) {
+    if (settings.count.empty()) {
         const Conventions& conventions = cohort.inference.conventions;
-        reading.positive = spellingOf(conventions.positive, conventions.positive);
-        reading.negative = spellingOf(conventions.negative, reading.negative);
+        settings.positive = spellingOf(conventions.positive, conventions.positive);
+        settings.negative = spellingOf(conventions.negative, settings.negative);
     }
-    return reading;
+    return settings;
 }
 
 Terms prefilled(Terms terms, const Evidence& evidence) {

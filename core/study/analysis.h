@@ -28,7 +28,7 @@ const Population& groupNamed(const Evidence& evidence, const std::string& name);
 
 /// How the cohort was read, for a report to state: with the labels that were taken for event and no event, as the file
 /// spells them, and without the values of private filters.
-Reading statedReadingOf(const Cohort& cohort);
+ImportSettings statedSettingsOf(const Cohort& cohort);
 
 /// Fills in what the cohort can tell and the terms leave open: the evaluation window, from its dates.
 Terms prefilled(Terms terms, const Evidence& evidence);

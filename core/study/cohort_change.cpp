@@ -33,9 +33,9 @@ std::optional<std::string> changeSinceSaved(const Study& study, const Evidence& 
 
 bool sharesAttestations(const Evidence& before, const Evidence& after) {
     const auto subjectOf = [](const Cohort& cohort) {
-        const Reading& reading = cohort.source.reading;
-        return std::tie(cohort.fileSha256, cohort.rows, cohort.events, reading.sheet, reading.where, reading.score,
-                        reading.label, reading.weight);
+        const ImportSettings& settings = cohort.source.settings;
+        return std::tie(cohort.fileSha256, cohort.rows, cohort.events, settings.sheet, settings.where, settings.score,
+                        settings.label, settings.weight);
     };
     return subjectOf(*before.source) == subjectOf(*after.source);
 }

@@ -2,12 +2,12 @@
 
 #include "base/digest.h"
 #include "base/format.h"
-#include "evidence/calibrator_fit.h"
-#include "evidence/direction.h"
-#include "evidence/holdout.h"
-#include "evidence/parallel.h"
-#include "evidence/repeats.h"
-#include "evidence/shared_rows.h"
+#include "cohort/holdout.h"
+#include "cohort/repeats.h"
+#include "parallel/parallel.h"
+#include "stats/calibrator_fit.h"
+#include "stats/score_direction.h"
+#include "stats/shared_rows.h"
 
 #include <unordered_map>
 
@@ -58,10 +58,10 @@ Evidence tallied(CohortPtr source, CohortPtr evaluated, Progress& progress) {
     if (!evidence.rowsByDay.empty()) {
         evidence.checks.dates = {evidence.rowsByDay.begin()->first, evidence.rowsByDay.rbegin()->first};
     }
-    if (const auto& reduction = rows.reduction) {
-        evidence.checks.repeatedIds = reduction->repeatedIds;
-        evidence.checks.repeatedEntities = reduction->repeatedEntities;
-        evidence.checks.dates = reduction->dates;
+    if (const auto& queryResult = rows.queryResult) {
+        evidence.checks.repeatedIds = queryResult->repeatedIds;
+        evidence.checks.repeatedEntities = queryResult->repeatedEntities;
+        evidence.checks.dates = queryResult->dates;
     }
     return evidence;
 }
@@ -111,19 +111,19 @@ double sameRowsIn(const Evidence& evaluated, const Cohort& fit, const Tally& fit
         return rowsOnSharedLines(*evaluated.source, fit);
     }
     const auto [fewer, more] =
-        std::minmax(evaluated.source->source.reading.scoreDigits, fit.source.reading.scoreDigits);
+        std::minmax(evaluated.source->source.settings.scoreDigits, fit.source.settings.scoreDigits);
     return fewer == more ? rowsSharedByContent(evaluated.whole.tally, fitRows)
                          : rowsSharedOnGrid(evaluated.whole.tally, fitRows, fewer > 0 ? fewer : more);
 }
 
 Cohort readFitCohort(CohortSource source, const Cohort& evaluated, Progress& progress) {
     // The same column runs the same way in both, even if it was reversed after the second cohort was chosen.
-    const Reading& own = evaluated.source.reading;
-    source.reading.reverse |=
-        own.reverse && (source.reading.score.empty() || columnKey(source.reading.score) == columnKey(own.score));
-    Cohort fit = readCohort(source, progress, {.trustsNames = !source.reading.isNew});
+    const ImportSettings& own = evaluated.source.settings;
+    source.settings.reverse |=
+        own.reverse && (source.settings.score.empty() || columnKey(source.settings.score) == columnKey(own.score));
+    Cohort fit = readCohort(source, progress, {.trustsNames = !source.settings.isNew});
     fit.requireUsable();
-    if ((source.reading.scale == Scale::Raw) != (evaluated.source.reading.scale == Scale::Raw)) {
+    if ((source.settings.scale == Scale::Raw) != (evaluated.source.settings.scale == Scale::Raw)) {
         throw InputError("The scores of one cohort are raw and those of the other are not. Give both the same scale.");
     }
     return fit;
@@ -157,7 +157,7 @@ CalibrationTrial::CalibrationTrial(const CohortPtr& cohort, const CalibratorPlan
     fittedOn_.fitRows = fit.rows;
     fittedOn_.fitEvents = fit.events;
     // A share is split by its key, so only ids under a split by entity can be on both sides.
-    if (plan.fit || !cohort->source.reading.entity.empty()) {
+    if (plan.fit || !cohort->source.settings.entity.empty()) {
         fittedOn_.sharedRows = rowsWithSharedKeys(*evaluated, fit, progress);
     }
     if (plan.fit) {
@@ -170,7 +170,7 @@ Evidence CalibrationTrial::evidence(std::optional<Method> method, Progress& prog
     if (method) {
         progress.report("Fitting", 0.25);
         calibrator = fittedOn_;
-        calibrator->map = fitMap(fitRows_, *method, tallied_.cohort->source.reading.scale == Scale::Raw, progress);
+        calibrator->map = fitMap(fitRows_, *method, tallied_.cohort->source.settings.scale == Scale::Raw, progress);
     }
     return finished(tallied_, std::move(calibrator), progress);
 }

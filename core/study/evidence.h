@@ -1,9 +1,9 @@
 #pragma once
 
-#include "evidence/grouping.h"
-#include "evidence/population.h"
-#include "evidence/read_cohort.h"
+#include "cohort/grouping.h"
+#include "cohort/read_cohort.h"
 #include "policy/report.h"
+#include "stats/population.h"
 #include "study/study.h"
 
 #include <memory>
@@ -30,7 +30,7 @@ struct Evidence {
     [[nodiscard]] double skipped() const { return static_cast<double>(cohort->findings.badRowCount()); }
     [[nodiscard]] double probabilityOf(double score) const { return calibrator ? calibrator->map.apply(score) : score; }
     /// Raw scores with no calibrator are no probabilities, and only their ranking is measured.
-    [[nodiscard]] bool isRankingOnly() const { return cohort->source.reading.scale == Scale::Raw && !calibrator; }
+    [[nodiscard]] bool isRankingOnly() const { return cohort->source.settings.scale == Scale::Raw && !calibrator; }
 };
 
 using EvidencePtr = std::shared_ptr<const Evidence>;

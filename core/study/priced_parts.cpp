@@ -1,7 +1,7 @@
 #include "study/priced_parts.h"
 
-#include "evidence/allocation.h"
 #include "policy/cutoffs.h"
+#include "stats/capacity_allocation.h"
 
 namespace calibrant {
 namespace {

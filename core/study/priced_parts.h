@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evidence/limited_minimum.h"
+#include "stats/limited_minimum.h"
 
 namespace calibrant {
 

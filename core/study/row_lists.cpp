@@ -1,11 +1,11 @@
 #include "study/row_lists.h"
 
+#include "base/csv_writer.h"
 #include "base/format.h"
-#include "evidence/parallel.h"
-#include "evidence/repeats.h"
+#include "cohort/repeats.h"
+#include "files/small_files.h"
+#include "parallel/parallel.h"
 #include "policy/decision.h"
-#include "study/files.h"
-#include "table/csv_writer.h"
 
 namespace calibrant {
 namespace {

@@ -1,8 +1,8 @@
 #include "study/study.h"
 
 #include "base/format.h"
+#include "files/small_files.h"
 #include "policy/terms_json.h"
-#include "study/files.h"
 
 #include <nlohmann/json.hpp>
 
@@ -25,11 +25,11 @@ fs::path folderOf(const fs::path& file) {
 Json sourceJson(const CohortSource& source, const std::string& studyPath) {
     const fs::path cohort = fs::path(source.path).lexically_normal();
     return cohortJson((folderOf(cohort) / cohort.filename()).lexically_proximate(folderOf(studyPath)).string(),
-                      source.reading);
+                      source.settings);
 }
 
 CohortSource readSource(const JsonField& json, const std::string& studyPath) {
-    return {(folderOf(studyPath) / json.at("path").text()).lexically_normal().string(), readReading(json)};
+    return {(folderOf(studyPath) / json.at("path").text()).lexically_normal().string(), readImportSettings(json)};
 }
 
 Json planJson(const CalibratorPlan& plan, const std::string& studyPath) {
@@ -37,7 +37,7 @@ Json planJson(const CalibratorPlan& plan, const std::string& studyPath) {
             plan.fit ? Json{"fit", sourceJson(*plan.fit, studyPath)} : Json{"fit_share", plan.fitShare}};
 }
 
-CalibratorPlan readPlan(const JsonField& json, const Reading& own, const std::string& studyPath) {
+CalibratorPlan readPlan(const JsonField& json, const ImportSettings& own, const std::string& studyPath) {
     json.allowOnly({"method", "fit", "fit_share"});
     CalibratorPlan plan{kMethodNames.parse(json.at("method").text(), "calibrator.method")};
     const auto fit = json.find("fit");
@@ -47,7 +47,7 @@ CalibratorPlan readPlan(const JsonField& json, const Reading& own, const std::st
     if (fit) {
         plan.fit = readSource(*fit, studyPath);
         // Read on another scale than the cohort's, the same numbers would fit a wrong map without a word.
-        plan.fit->reading.scale = fit->find("scale") ? plan.fit->reading.scale : own.scale;
+        plan.fit->settings.scale = fit->find("scale") ? plan.fit->settings.scale : own.scale;
     } else {
         plan.fitShare = json.at("fit_share").number();
     }
@@ -72,8 +72,8 @@ Scenario readScenario(const JsonField& json) {
 
 /// The terms' groups are the cohort's, and their names are compared as the cohort's are.
 void adoptGroups(Study& study, PolicyGroups& groups) {
-    if (study.cohort.reading.by.empty()) {
-        study.cohort.reading.by = groups.column;
+    if (study.cohort.settings.by.empty()) {
+        study.cohort.settings.by = groups.column;
     }
     for (auto& [name, member] : std::exchange(groups.members, {})) {
         if (!groups.members.emplace(normalizedName(name), std::move(member)).second) {
@@ -135,7 +135,7 @@ Study parseStudy(std::string_view text, const std::string& path) {
         const auto terms = root.find("terms");
         Study study{readSource(root.at("cohort"), path), terms ? readTerms(*terms, TermsForm::Study) : Terms{}};
         if (const auto plan = root.find("calibrator")) {
-            study.calibrator = readPlan(*plan, study.cohort.reading, path);
+            study.calibrator = readPlan(*plan, study.cohort.settings, path);
         }
         if (const auto scenarios = root.find("scenarios")) {
             if (scenarios->items().size() > kMaxScenarios) {

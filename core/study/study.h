@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evidence/cohort.h"
+#include "cohort/cohort.h"
 #include "policy/calibrator.h"
 #include "policy/terms.h"
 

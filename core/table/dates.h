@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "policy/reading.h"
+#include "policy/import_settings.h"
 
 namespace calibrant {
 

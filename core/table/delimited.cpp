@@ -80,7 +80,7 @@ bool hasRowNames(const Layout& layout, std::string_view sample) {
     return first < layout.rows.size() && sample[layout.offsets[first - 1]] == '"';
 }
 
-std::string misfitOf(const RecordParser& parser, std::size_t fields, std::size_t columns) {
+std::string shapeFaultOf(const RecordParser& parser, std::size_t fields, std::size_t columns) {
     return parser.isCutInQuotes() ? " opens a quotation mark that is never closed, so the file may be cut off"
                                   : " has " + format::counted(static_cast<double>(fields), "field") +
                                         " where the header has " + std::to_string(columns);
@@ -146,7 +146,7 @@ void DelimitedTable::splitLines(Batch& batch) const {
         } else {
             const std::string_view record = std::string_view(batch.text).substr(start, parser.position() - start);
             batch.faults.push_back(
-                {line, inQuotes(trimmed(record)) + misfitOf(parser, fields, slotOf.size()), isUnterminated});
+                {line, inQuotes(trimmed(record)) + shapeFaultOf(parser, fields, slotOf.size()), isUnterminated});
         }
     }
     batch.cells.resize(used);

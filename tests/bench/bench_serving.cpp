@@ -1,7 +1,7 @@
 // bench_serving FOLDER: times one decision through the library, and leaves a serving kit in FOLDER for timing `decide`.
 
 #include "calibrant/serving.h"
-#include "study/contract_files.h"
+#include "signing/contract_files.h"
 #include "support/signing.h"
 
 #include <QElapsedTimer>

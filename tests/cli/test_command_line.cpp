@@ -1,4 +1,4 @@
-#include "study/files.h"
+#include "files/small_files.h"
 #include "support/fixtures.h"
 #include "support/json.h"
 #include "support/program.h"

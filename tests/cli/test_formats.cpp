@@ -1,5 +1,5 @@
-#include "study/contract_files.h"
-#include "study/files.h"
+#include "files/small_files.h"
+#include "signing/contract_files.h"
 #include "support/json.h"
 #include "support/program.h"
 #include "support/registry.h"
@@ -55,7 +55,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(verified.out, "when the probability is at least 0.98");
         VERIFY_CONTAINS(verified.out, "in hindsight with no limit");
         QCOMPARE(
-            failedGates(price(evidenceOfFile(sample("weighted.csv"), stored.reading), stored.terms, stored.notBefore)),
+            failedGates(price(evidenceOfFile(sample("weighted.csv"), stored.settings), stored.terms, stored.notBefore)),
             "bias");
     }
 
@@ -83,7 +83,7 @@ private Q_SLOTS:
             study.terms.scope.window = signableTerms().scope.window;
             Progress progress;
             const Contract contract = contractOn(
-                measure(evidenceOfFile(study.cohort.path, study.cohort.reading).source, study.calibrator, progress),
+                measure(evidenceOfFile(study.cohort.path, study.cohort.settings).source, study.calibrator, progress),
                 study.terms);
             QCOMPARE(schemaFaults("predicate", parseJson(contract.payload())["predicate"].dump()), "");
             const std::string records = decisionsOn(serverOf(contract), "id,score,region\na,0.5,north\nb,high,north\n");

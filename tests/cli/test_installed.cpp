@@ -1,5 +1,5 @@
-#include "study/contract_files.h"
-#include "study/files.h"
+#include "files/small_files.h"
+#include "signing/contract_files.h"
 #include "support/postgres.h"
 #include "support/registry.h"
 #include "support/signing.h"

@@ -1,5 +1,5 @@
-#include "study/export.h"
-#include "study/files.h"
+#include "files/small_files.h"
+#include "signing/export.h"
 #include "support/program.h"
 #include "support/registry.h"
 #include "support/signing.h"

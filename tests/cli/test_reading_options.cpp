@@ -1,4 +1,4 @@
-#include "study/files.h"
+#include "files/small_files.h"
 #include "support/fixtures.h"
 #include "support/program.h"
 #include "support/registry.h"
@@ -39,7 +39,7 @@ private Q_SLOTS:
     void groupsInDoubtAreRefusedByOptionAndStatedByStudy() {
         Study study{{writeScratch("score,label,region\n0.2,0,north\n0.4,1,NORTH\n"), {}}, {}};
         QCOMPARE(cli({"report", study.cohort.path, "--by", "region"}).status, 2);
-        study.cohort.reading.by = "region";
+        study.cohort.settings.by = "region";
         const std::string path = scratchPath("regions.study.json");
         createFile(path, studyText(study, path));
         const Run run = cli({"report", path});

@@ -1,11 +1,11 @@
+#include "base/csv_writer.h"
 #include "base/format.h"
-#include "study/files.h"
+#include "files/small_files.h"
 #include "support/json.h"
 #include "support/postgres.h"
 #include "support/registry.h"
 #include "support/signing.h"
 #include "support/workbook_writer.h"
-#include "table/csv_writer.h"
 
 #include <QDir>
 #include <random>
@@ -214,12 +214,12 @@ private Q_SLOTS:
             resultOf("postgres", table,
                      {"--entity", "word", "--where", "score >= 0.25", "--where", "word!=bo@example.org", "--where",
                       "id<>c17", "--where", kOddName + "!=" + kOddValue});
-        const Reading reading = evidenceOfFile(result).cohort->source.reading;
-        QCOMPARE(reading.queryWhere,
+        const ImportSettings settings = evidenceOfFile(result).cohort->source.settings;
+        QCOMPARE(settings.queryWhere,
                  (Words{"score >= 0.25", "word != (withheld)", "id != (withheld)", kOddName + "!=" + kOddValue}));
-        QCOMPARE(reading.by, "");
+        QCOMPARE(settings.by, "");
         QVERIFY(readSmallFile(result).find("example.org") == std::string::npos);
-        QVERIFY(evidenceOfFile(resultOf("postgres", table, {}), reading).cohort->source.reading.queryWhere.empty());
+        QVERIFY(evidenceOfFile(resultOf("postgres", table, {}), settings).cohort->source.settings.queryWhere.empty());
     }
 
     void aCalibratorFittedOnTheSameTableIsCaught() {
@@ -232,10 +232,10 @@ private Q_SLOTS:
         };
         const auto shared = [](const std::string& evaluated, const std::string& fit) {
             Progress progress;
-            Reading reading;
-            reading.id = {"none"};
-            return measure(evidenceOfFile(evaluated, reading).source,
-                           CalibratorPlan{Method::Platt, CohortSource{fit, reading}}, progress)
+            ImportSettings settings;
+            settings.id = {"none"};
+            return measure(evidenceOfFile(evaluated, settings).source,
+                           CalibratorPlan{Method::Platt, CohortSource{fit, settings}}, progress)
                 .checks.sharedWithFit;
         };
         const std::string table = fileOf(1);

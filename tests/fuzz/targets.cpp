@@ -1,9 +1,9 @@
 #include "fuzz/targets.h"
 
+#include "cohort/read_cohort.h"
+#include "cohort/row_filter.h"
 #include "contract/server.h"
 #include "contract/summary.h"
-#include "evidence/read_cohort.h"
-#include "evidence/row_filter.h"
 #include "study/analysis.h"
 #include "support/fixtures.h"
 #include "support/workbook_writer.h"
@@ -37,12 +37,12 @@ std::string pathHolding(std::string_view bytes) {
 
 /// The evidence's id, or nothing if the file is refused.
 std::string idOf(const std::string& path, std::size_t blockBytes) {
-    Reading reading;
-    reading.skipInvalid = true;
+    ImportSettings settings;
+    settings.skipInvalid = true;
     try {
         Progress progress;
         const Evidence evidence =
-            measure(std::make_shared<Cohort>(readCohort({path, reading}, progress, {false, blockBytes})), progress);
+            measure(std::make_shared<Cohort>(readCohort({path, settings}, progress, {false, blockBytes})), progress);
         Terms terms;
         terms.costs = CostTable::ofErrors(12, 80);
         terms.bins = BinScheme::parse("quantile:3");
@@ -83,7 +83,7 @@ void envelope(std::string_view bytes) {
         const Contract contract = Contract::parse(bytes);
         faultAt(contract, contract.notBefore);
         summarize(contract);
-        std::ignore = Judge(contract).rule(0.3, "north");
+        std::ignore = DecisionEngine(contract).rule(0.3, "north");
     });
 }
 
@@ -92,10 +92,10 @@ void study(std::string_view bytes) {
         const Study read = parseStudy(bytes, "/s.json");
         require(parseStudy(studyText(read, "/s.json"), "/s.json").terms == read.terms);
         static const Evidence evidence = [] {
-            Reading reading;
-            reading.by = "region";
+            ImportSettings settings;
+            settings.by = "region";
             return test::evidenceOfText("score,label,region\n0,0,north\n0.3,1,north\n0.3,0,south\n1,1,south\n",
-                                        reading);
+                                        settings);
         }();
         price(evidence, read.terms, {});
     });

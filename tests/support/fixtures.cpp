@@ -1,8 +1,8 @@
 #include "support/fixtures.h"
 
 #include "base/format.h"
-#include "evidence/read_cohort.h"
-#include "study/files.h"
+#include "cohort/read_cohort.h"
+#include "files/small_files.h"
 
 #include <QTemporaryDir>
 
@@ -82,20 +82,20 @@ std::string sourcePath(const std::string& relative) {
     return CALIBRANT_SOURCE_DIR "/" + relative;
 }
 
-Evidence evidenceOfFile(const std::string& path, const Reading& reading) {
+Evidence evidenceOfFile(const std::string& path, const ImportSettings& settings) {
     Progress progress;
-    return measure(std::make_shared<Cohort>(readCohort({path, reading}, progress, {.hashed = true})), progress);
+    return measure(std::make_shared<Cohort>(readCohort({path, settings}, progress, {.hashed = true})), progress);
 }
 
-Evidence evidenceOfText(std::string_view text, const Reading& reading) {
-    return evidenceOfFile(writeScratch(text), reading);
+Evidence evidenceOfText(std::string_view text, const ImportSettings& settings) {
+    return evidenceOfFile(writeScratch(text), settings);
 }
 
 Evidence evidenceOf(const Cases& cases) {
     const std::string text = csvOf(cases);
-    Reading reading;
-    reading.weight = text.starts_with("id,score,label,w") ? "w" : "";
-    return evidenceOfText(text, reading);
+    ImportSettings settings;
+    settings.weight = text.starts_with("id,score,label,w") ? "w" : "";
+    return evidenceOfText(text, settings);
 }
 
 Terms termsWithCosts(double falsePositive, double falseNegative) {

@@ -45,8 +45,8 @@ std::string writeScratch(std::string_view contents, const std::string& name = "c
 void overwrite(const std::string& path, std::string_view contents);
 std::string sourcePath(const std::string& relative);
 
-Evidence evidenceOfFile(const std::string& path, const Reading& reading = {});
-Evidence evidenceOfText(std::string_view text, const Reading& reading = {});
+Evidence evidenceOfFile(const std::string& path, const ImportSettings& settings = {});
+Evidence evidenceOfText(std::string_view text, const ImportSettings& settings = {});
 Evidence evidenceOf(const Cases& cases);
 
 Terms termsWithCosts(double falsePositive, double falseNegative);

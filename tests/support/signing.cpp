@@ -1,7 +1,7 @@
 #include "support/signing.h"
 
-#include "study/decide.h"
-#include "study/export.h"
+#include "batch/decide.h"
+#include "signing/export.h"
 
 namespace calibrant::test {
 
@@ -52,9 +52,9 @@ void writeThreeVersions(const std::string& folder) {
     }
 }
 
-std::string outcomeOf(const Ruling& ruling) {
-    return (ruling.action ? ruling.page->costs.actions[*ruling.action].name : "hold") +
-           (ruling.reason ? ' ' + kReasonNames(*ruling.reason) : "");
+std::string outcomeOf(const CaseDecision& decision) {
+    return (decision.action ? decision.groupRule->costs.actions[*decision.action].name : "hold") +
+           (decision.reason ? ' ' + kReasonNames(*decision.reason) : "");
 }
 
 std::string decisionsOn(const Server& server, std::string_view table, bool asCsv) {

@@ -21,7 +21,7 @@ Server serverOf(const Contract& contract);
 void writeThreeVersions(const std::string& folder);
 
 /// The action's name, or "hold", and then any reason.
-std::string outcomeOf(const Ruling& ruling);
+std::string outcomeOf(const CaseDecision& decision);
 
 /// The records for a table of scores.
 std::string decisionsOn(const Server& server, std::string_view table, bool asCsv = false);

@@ -26,11 +26,11 @@ QString Breakdowns::titleOf(const QString& name) {
 
 QStringList Breakdowns::names() const {
     const Cohort& cohort = *document_.evidence()->cohort;
-    const Reading& reading = cohort.source.reading;
-    QStringList names = reading.time.empty() ? QStringList() : QStringList{"year", "month", "week"};
+    const ImportSettings& settings = cohort.source.settings;
+    QStringList names = settings.time.empty() ? QStringList() : QStringList{"year", "month", "week"};
     for (const std::string& column : cohort.columns) {
-        if (!column.empty() && column != reading.score && column != reading.label &&
-            std::ranges::count(reading.id, column) == 0 && !(cohort.reduction && isReducedColumn(column))) {
+        if (!column.empty() && column != settings.score && column != settings.label &&
+            std::ranges::count(settings.id, column) == 0 && !(cohort.queryResult && isQueryResultColumn(column))) {
             names.append(kColumn + qs(column));
         }
     }
@@ -46,7 +46,7 @@ void Breakdowns::followEvidence() {
     fault_.clear();
     hasTriedPeriods_ = false;
     if (const EvidencePtr& evidence = document_.evidence()) {
-        const std::string& by = evidence->cohort->source.reading.by;
+        const std::string& by = evidence->cohort->source.settings.by;
         if (!by.empty()) {
             measured_[kColumn + qs(by)] = GroupsPtr(evidence, &evidence->groups);
         }

@@ -1,7 +1,7 @@
 #include "document/examples.h"
 
 #include "base/format.h"
-#include "study/files.h"
+#include "files/small_files.h"
 
 #include <QDate>
 #include <QDir>
@@ -68,8 +68,8 @@ Study exampleStudy(Example example) {
     }
     const std::string evaluation = "synthetic-fraud-" + toText(window.to).substr(0, 7);
     study.cohort.path = folder.toStdString() + '/' + evaluation + ".csv";
-    study.cohort.reading.time = "date";
-    study.cohort.reading.by = "channel";
+    study.cohort.settings.time = "date";
+    study.cohort.settings.by = "channel";
     Terms& terms = study.terms;
     terms.policy = "fraud-review";
     terms.scope.names["event"] = "fraud";

@@ -1,7 +1,7 @@
 #include "document/own_trust.h"
 
-#include "study/contract_files.h"
-#include "study/files.h"
+#include "files/small_files.h"
+#include "signing/contract_files.h"
 
 #include <QDir>
 #include <QSettings>

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "document/hand_over.h"
 #include "document/qt_text.h"
-#include "study/files.h"
+#include "files/small_files.h"
 
 #include <QDir>
 #include <QStandardPaths>

@@ -1,11 +1,11 @@
 #include "document/study_document.h"
 
 #include "base/format.h"
+#include "cohort/read_cohort.h"
 #include "document/breakdowns.h"
 #include "document/qt_text.h"
-#include "evidence/read_cohort.h"
+#include "files/small_files.h"
 #include "study/cohort_change.h"
-#include "study/files.h"
 #include "study/recalibration.h"
 
 #include <QFile>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "document/job.h"
-#include "study/output.h"
-#include "study/remedies.h"
+#include "files/file_writer.h"
+#include "insight/remedies.h"
 
 class QUndoStack;
 
@@ -10,7 +10,7 @@ namespace calibrant {
 
 class Breakdowns;
 
-enum class Place : std::uint8_t { Overview, Bins, Recalibration, Groups, Costs, Columns, AnotherCohort };
+enum class Destination : std::uint8_t { Overview, Bins, Recalibration, Groups, Costs, Columns, AnotherCohort };
 
 /// Reads and measures the study's cohort, with the file's hash. For a worker.
 EvidencePtr loadEvidence(const Study& study, Progress& progress);
@@ -92,7 +92,7 @@ Q_SIGNALS:
     /// Something was done that does not show by itself, such as a file that was written.
     void finished(const QString& message);
     /// Views never call each other; the shell takes the user there.
-    void placeRequested(calibrant::Place place);
+    void destinationRequested(calibrant::Destination place);
 
 private:
     struct State {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "evidence/curves.h"
 #include "plots/chart_plot.h"
 #include "policy/calibrator.h"
 #include "policy/terms.h"
+#include "stats/curves.h"
 
 /// The plots that take no input. `logFloor` is 0 for linear scales.
 namespace calibrant::charts {

@@ -1,7 +1,7 @@
 #include "plots/cost_charts.h"
 
 #include "document/qt_text.h"
-#include "evidence/partition.h"
+#include "stats/partition.h"
 
 namespace calibrant::charts {
 namespace {

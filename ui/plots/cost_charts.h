@@ -1,9 +1,9 @@
 #pragma once
 
+#include "insight/cost_curve.h"
+#include "insight/sampling_noise.h"
+#include "insight/sensitivity.h"
 #include "plots/chart_plot.h"
-#include "study/cost_curve.h"
-#include "study/noise.h"
-#include "study/sensitivity.h"
 
 /// The policy owner's plots that take no input.
 namespace calibrant::charts {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "evidence/partition.h"
 #include "plots/plot_view.h"
+#include "stats/partition.h"
 #include "study/analysis.h"
 
 namespace calibrant {

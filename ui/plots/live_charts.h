@@ -1,7 +1,7 @@
 #pragma once
 
+#include "monitor/monitor.h"
 #include "plots/chart_plot.h"
-#include "study/monitor.h"
 
 /// The plots of a live policy, each against what was signed.
 namespace calibrant::charts {

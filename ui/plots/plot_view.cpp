@@ -1,9 +1,9 @@
 #include "plots/plot_view.h"
 
+#include "base/csv_writer.h"
 #include "base/format.h"
 #include "document/qt_text.h"
 #include "plots/plot_surface.h"
-#include "table/csv_writer.h"
 
 #include <QMouseEvent>
 #include <QToolTip>

@@ -1,10 +1,10 @@
 #include "shell/file_flow.h"
 
-#include "dialogs/import_dialog.h"
 #include "document/preferences.h"
 #include "document/qt_text.h"
-#include "panels/prompts.h"
-#include "study/files.h"
+#include "files/small_files.h"
+#include "import/import_dialog.h"
+#include "widgets/prompts.h"
 
 #include <QFileInfo>
 #include <QUndoStack>
@@ -15,8 +15,8 @@ namespace {
 /// Nothing where there is something to ask. The import dialog then reads the file again, and says what.
 EvidencePtr loadIfObvious(const CohortSource& source, Progress& progress) {
     try {
-        const auto reading = obviousReading(previewOf(source, progress));
-        return reading ? loadEvidence({{source.path, *reading}, {}}, progress) : nullptr;
+        const auto settings = obviousSettings(previewOf(source, progress));
+        return settings ? loadEvidence({{source.path, *settings}, {}}, progress) : nullptr;
     } catch (const InputError& error) {
         // Where no option would help, neither would the dialog.
         if (error.optionHint().empty()) {
@@ -204,11 +204,11 @@ void FileFlow::chooseColumns() {
 void FileFlow::chooseAnotherCohort() {
     chooseFile(window_, "Use another cohort in this study", kTableFilter, preferences::lastFolder(),
                [this](const QString& path) {
-                   Reading reading = document_.study().cohort.reading;
-                   reading.sheet.clear();
-                   reading.skipInvalid = false;
-                   reading.isNew = reading.asksAboutWeight = true;
-                   replaceCohort({path.toStdString(), reading});
+                   ImportSettings settings = document_.study().cohort.settings;
+                   settings.sheet.clear();
+                   settings.skipInvalid = false;
+                   settings.isNew = settings.asksAboutWeight = true;
+                   replaceCohort({path.toStdString(), settings});
                });
 }
 

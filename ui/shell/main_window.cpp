@@ -1,29 +1,29 @@
 #include "shell/main_window.h"
 
-#include "dialogs/checks_dialog.h"
-#include "dialogs/export_dialog.h"
-#include "dialogs/memo.h"
-#include "dialogs/query_dialog.h"
+#include "calibration/bins_page.h"
+#include "calibration/calibration_page.h"
+#include "calibration/checks_dialog.h"
+#include "calibration/compare_page.h"
+#include "calibration/groups_page.h"
+#include "calibration/overview_page.h"
+#include "calibration/recalibration_page.h"
+#include "contract/contract_page.h"
+#include "contract/export_dialog.h"
+#include "contract/memo.h"
+#include "costs/costs_page.h"
 #include "document/edits.h"
 #include "document/own_trust.h"
 #include "document/preferences.h"
-#include "pages/bins_page.h"
-#include "pages/calibration_page.h"
-#include "pages/compare_page.h"
-#include "pages/contract_page.h"
-#include "pages/costs_page.h"
-#include "pages/groups_page.h"
-#include "pages/monitor_page.h"
-#include "pages/overview_page.h"
-#include "pages/recalibration_page.h"
-#include "pages/start_page.h"
-#include "panels/notices.h"
-#include "panels/prompts.h"
-#include "panels/sidebar.h"
-#include "panels/widgets.h"
+#include "files/small_files.h"
+#include "import/query_dialog.h"
+#include "monitor/monitor_page.h"
 #include "shell/menus.h"
+#include "shell/start_page.h"
 #include "shell/tour.h"
-#include "study/files.h"
+#include "sidebar/sidebar.h"
+#include "widgets/controls.h"
+#include "widgets/notices.h"
+#include "widgets/prompts.h"
 
 #include <QApplication>
 #include <QCloseEvent>
@@ -80,13 +80,13 @@ MainWindow::MainWindow()
       sidebar_(new Sidebar(document_, [this] { files_.chooseColumns(); })), tour_(new Tour(document_)),
       notice_(new NoticeBar), status_(new ElidedLabel(Tone::Muted)) {
     buildMenus();
-    addPage("Overview", places_[Place::Overview] = new OverviewPage(document_));
-    addPage("Bins", places_[Place::Bins] = lazilyOn<BinsPage>(document_));
+    addPage("Overview", destinations_[Destination::Overview] = new OverviewPage(document_));
+    addPage("Bins", destinations_[Destination::Bins] = lazilyOn<BinsPage>(document_));
     addPage("Calibration", lazilyOn<CalibrationPage>(document_));
-    addPage("Recalibrate", places_[Place::Recalibration] = lazilyOn<RecalibrationPage>(document_));
-    addPage("Groups", places_[Place::Groups] = lazilyOn<GroupsPage>(document_));
+    addPage("Recalibrate", destinations_[Destination::Recalibration] = lazilyOn<RecalibrationPage>(document_));
+    addPage("Groups", destinations_[Destination::Groups] = lazilyOn<GroupsPage>(document_));
     addPage("Compare", lazilyOn<ComparePage>(document_));
-    addPage("Costs", places_[Place::Costs] = lazilyOn<CostsPage>(document_));
+    addPage("Costs", destinations_[Destination::Costs] = lazilyOn<CostsPage>(document_));
     addPage("Contract", contract_);
     addPage("Monitor", monitor_);
     pages_->addWidget(start_);
@@ -220,7 +220,7 @@ void MainWindow::connectParts() {
     connect(&document_, &StudyDocument::opened, this, [this] {
         notice_->hide();
         isMonitoring_ = false;
-        goTo(Place::Overview);
+        goTo(Destination::Overview);
     });
     connect(&document_, &StudyDocument::changed, this, [this] {
         notice_->dismissRefusal();
@@ -233,7 +233,7 @@ void MainWindow::connectParts() {
         }
     });
     // Queued, so that a dialog in which the remedy was chosen has closed.
-    connect(&document_, &StudyDocument::placeRequested, this, &MainWindow::goTo, Qt::QueuedConnection);
+    connect(&document_, &StudyDocument::destinationRequested, this, &MainWindow::goTo, Qt::QueuedConnection);
 }
 
 void MainWindow::showPage(QWidget* page) {
@@ -353,13 +353,13 @@ void MainWindow::offerPublicKey(const QString& message, const QString& contractP
     });
 }
 
-void MainWindow::goTo(Place place) {
-    if (place == Place::Columns) {
+void MainWindow::goTo(Destination place) {
+    if (place == Destination::Columns) {
         files_.chooseColumns();
-    } else if (place == Place::AnotherCohort) {
+    } else if (place == Destination::AnotherCohort) {
         files_.chooseAnotherCohort();
     } else {
-        showPage(places_.at(place));
+        showPage(destinations_.at(place));
     }
 }
 

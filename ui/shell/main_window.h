@@ -48,7 +48,7 @@ private:
     void showMonitor();
     void beginTour();
     void showStatus(const QWidget* page);
-    void goTo(Place place);
+    void goTo(Destination place);
 
     bool eventFilter(QObject* watched, QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -74,7 +74,7 @@ private:
     QWidget* tools_ = nullptr;
     QTabBar* tabs_;
     QStackedWidget* pages_;
-    std::map<Place, QWidget*> places_;
+    std::map<Destination, QWidget*> destinations_;
     StartPage* start_;
     ContractPage* contract_;
     QWidget* monitor_;

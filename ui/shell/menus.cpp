@@ -1,11 +1,11 @@
 #include "shell/menus.h"
 
-#include "dialogs/help_dialog.h"
 #include "document/preferences.h"
 #include "document/qt_text.h"
-#include "panels/prompts.h"
 #include "plots/theme.h"
 #include "shell/file_flow.h"
+#include "shell/help_dialog.h"
+#include "widgets/prompts.h"
 
 #include <QActionGroup>
 #include <QCoreApplication>

@@ -2,8 +2,8 @@
 
 #include "base/format.h"
 #include "document/qt_text.h"
-#include "panels/widgets.h"
-#include "study/cost_questions.h"
+#include "insight/cost_questions.h"
+#include "widgets/controls.h"
 
 #include <QStyle>
 
@@ -84,7 +84,7 @@ void Tour::spotlight(const QString& objectName) {
 void Tour::goTo(std::size_t stop) {
     stop_ = stop;
     document().hideCheapest(stop <= kExercise);
-    Q_EMIT document().placeRequested(Place::Overview);
+    Q_EMIT document().destinationRequested(Destination::Overview);
     spotlight(kStops.at(stop).spot);
     title_->setText(QString("Tour, %1 of %2: %3").arg(stop + 1).arg(kStops.size()).arg(kStops.at(stop).title));
     text_->setText(stop > kExercise ? answer() : textOfStop());

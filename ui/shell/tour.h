@@ -1,6 +1,6 @@
 #pragma once
 
-#include "panels/document_view.h"
+#include "views/document_view.h"
 
 #include <QPointer>
 

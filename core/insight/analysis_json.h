@@ -1,0 +1,22 @@
+#pragma once
+
+#include "insight/comparison.h"
+#include "study/recalibration.h"
+
+namespace calibrant {
+
+/// What `report --json` prints.
+Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant now);
+
+/// The parts that are added on request.
+Json groupsJson(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole, Instant now);
+Json curvesJson(const Evidence& evidence, Progress& progress);
+Json comparisonJson(const ModelComparison& comparison);
+
+Json candidatesJson(const std::vector<Candidate>& candidates, const Terms& terms, Instant now);
+
+/// Sensitivity, net benefit, the event rate and sampling noise. The terms must have costs.
+Json sensitivityJson(const Evidence& evidence, const Analysis& analysis, Progress& progress);
+Json scenariosJson(const Evidence& evidence, const Study& study, Instant now);
+
+} // namespace calibrant

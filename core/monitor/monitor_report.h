@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/json.h"
+#include "contract/summary.h"
+#include "monitor/monitor.h"
+#include "monitor/shadow_run.h"
+
+/// What the window and the command line both say of a live policy.
+namespace calibrant {
+
+Json monitorJson(const LiveLog& log, const Monitoring& result, const std::optional<Shadow>& shadow);
+
+std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result, const std::optional<Shadow>& shadow);
+
+struct SliceColumn {
+    std::string title;
+    std::string explanation;
+    std::function<double(const Slice&)> figure;
+    std::string (*spell)(double);
+};
+
+/// Those that have something to say of these slices.
+std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices);
+
+} // namespace calibrant

@@ -1,0 +1,134 @@
+#include "stats/partition.h"
+
+#include "policy/decision.h"
+
+namespace calibrant {
+
+Span belowResolution(const Tally& tally, const Numeric& numeric) {
+    const std::size_t first = tally.firstAbove(0);
+    return {first,
+            std::max(first, tally.firstWhere([&](double score) { return !exceeds(numeric.resolution, score); }))};
+}
+
+Partition::Partition(const Population& population, const Terms& withEdges) : population_(population) {
+    const Decider decider(withEdges);
+    const auto bins = static_cast<std::ptrdiff_t>(withEdges.bins.count);
+    const Span tooSmall = withEdges.numeric.belowResolution == BelowResolution::Hold
+                              ? belowResolution(tally(), withEdges.numeric)
+                              : Span{};
+    const auto add = [this](bool isHeld, std::size_t from, std::size_t to) {
+        std::vector<Span>& spans = isHeld ? held_ : open_;
+        if (!spans.empty() && spans.back().end == from) {
+            spans.back().end = to;
+        } else if (from < to) {
+            spans.push_back({from, to});
+        }
+    };
+    std::size_t begin = 0;
+    for (std::ptrdiff_t bin = -1; bin <= bins; ++bin) {
+        const std::size_t end = tally().firstWhere([&](double score) { return decider.binOf(score) > bin; });
+        const Span tiny{std::clamp(tooSmall.begin, begin, end), std::clamp(tooSmall.end, begin, end)};
+        add(decider.holds(bin), begin, tiny.begin);
+        add(true, tiny.begin, tiny.end);
+        add(decider.holds(bin), tiny.end, end);
+        starts_.push_back(end);
+        begin = end;
+    }
+    starts_.pop_back();
+}
+
+std::vector<Sums> Partition::bins() const {
+    std::vector<Sums> sums;
+    for (std::size_t bin = 0; bin + 1 < starts_.size(); ++bin) {
+        sums.push_back(tally().sum(spanOf(bin)));
+    }
+    return sums;
+}
+
+std::vector<Block> Partition::hull(Span span) const {
+    std::vector<Span> spans;
+    for (const Span& open : open_) {
+        if (const Span shared{std::max(open.begin, span.begin), std::min(open.end, span.end)};
+            shared.begin < shared.end) {
+            spans.push_back(shared);
+        }
+    }
+    return population_.hull.blocks(tally(), spans);
+}
+
+std::vector<Sums> Partition::between(const std::vector<std::size_t>& cuts) const {
+    std::vector<Sums> sums;
+    for (std::size_t i = 0; i <= cuts.size(); ++i) {
+        sums.push_back(decided({i == 0 ? 0 : cuts[i - 1], i == cuts.size() ? tally().size() : cuts[i]}));
+    }
+    return sums;
+}
+
+std::array<Sums, 10> Partition::tenths() const {
+    std::vector<std::size_t> cuts;
+    for (int k = 1; k < 10; ++k) {
+        cuts.push_back(tally().firstAtLeast(k / 10.0));
+    }
+    std::array<Sums, 10> sums;
+    std::ranges::copy(between(cuts), sums.begin());
+    return sums;
+}
+
+std::vector<Sums> Partition::byAction(const Terms& resolved) const {
+    const Decider decider(resolved);
+    std::vector<std::size_t> cuts;
+    for (std::size_t action = 0; action < resolved.rule.thresholds.size(); ++action) {
+        cuts.push_back(tally().firstWhere([&](double score) { return decider.actionFor(score) > action; }));
+    }
+    return between(cuts);
+}
+
+std::vector<std::size_t> cheapestCuts(const std::vector<Block>& hull, const CostTable& costs, std::size_t end) {
+    // The blocks' rates rise, so giving each its cheapest action keeps the actions in order, and no cut inside a block
+    // can do better. A tie goes to the lower action, which acts on fewest.
+    std::vector<std::size_t> cuts;
+    for (const Block& block : hull) {
+        const Sums cases{0, 0, block.eventWeight, block.nonEventWeight, 0};
+        std::size_t best = cuts.size();
+        for (std::size_t action = best + 1; action < costs.actions.size(); ++action) {
+            best = exceeds(costs.actions[best].price.of(cases), costs.actions[action].price.of(cases)) ? action : best;
+        }
+        cuts.resize(best, block.begin);
+    }
+    cuts.resize(costs.actions.size() - 1, end);
+    return cuts;
+}
+
+CohortMinimum Partition::cheapestCuts(const CostTable& costs) const {
+    const std::vector<std::size_t> cuts = calibrant::cheapestCuts(hull(), costs, tally().size());
+
+    CohortMinimum minimum;
+    minimum.actions = between(cuts);
+    for (const std::size_t cut : cuts) {
+        minimum.thresholds.push_back(cut < tally().size() ? tally().score(cut) : kInfinity);
+    }
+    return minimum;
+}
+
+std::vector<CurveStep> curveSteps(const Partition& partition, const std::vector<double>& grid) {
+    const Tally& tally = partition.tally();
+    std::vector<CurveStep> steps{{-kInfinity, {}, {}}};
+    std::vector<Sums> slices;
+    std::size_t begin = 0;
+    for (std::size_t i = 0; i <= grid.size(); ++i) {
+        const std::size_t end = i < grid.size() ? tally.firstAbove(grid[i]) : tally.size();
+        if (end > begin) {
+            slices.push_back(partition.decided({begin, end}));
+            Sums below = steps.back().below;
+            steps.push_back({tally.score(end - 1), below += slices.back(), {}});
+            begin = end;
+        }
+    }
+    for (std::size_t i = slices.size(); i-- > 0;) {
+        steps[i].above = steps[i + 1].above;
+        steps[i].above += slices[i];
+    }
+    return steps;
+}
+
+} // namespace calibrant

@@ -1,0 +1,86 @@
+#include "calibration/checks_dialog.h"
+
+#include "sidebar/evidence_panel.h"
+#include "views/failure_list.h"
+#include "widgets/controls.h"
+#include "widgets/notices.h"
+#include "widgets/prompts.h"
+#include "widgets/text_table.h"
+
+#include <QDialog>
+
+namespace calibrant {
+namespace {
+
+const char* inputOf(Gate gate, const Analysis& analysis) {
+    switch (gate) {
+    case Gate::Unique: return "needs an id column";
+    case Gate::Window: return analysis.report.checks.dates ? "needs the dates evaluated" : "needs a date column";
+    case Gate::Mature:
+    case Gate::Fresh: return "asked when you export";
+    case Gate::HeldOut: return "no calibrator is used";
+    default: return analysis.report.bins.empty() ? "needs a calibrator" : "too few rows to judge";
+    }
+}
+
+class GateTable final : public DocumentView {
+public:
+    explicit GateTable(StudyDocument& document) : DocumentView(document), table_(new TextTable("Checks")) {
+        table_->fixHeight(kGateTitles.size());
+        table_->setSelectionMode(QAbstractItemView::NoSelection);
+        setLayout(column({table_, Stretch{}}));
+    }
+
+private:
+    void refresh() override {
+        const Qualification& qualification = analysis().qualification;
+        TableRows rows;
+        for (const std::string_view title : kGateTitles) {
+            const auto gate = static_cast<Gate>(rows.size());
+            Cell check(qs(title));
+            check.tip = "Gate: " + qs(kGateNames(gate));
+            Cell result("✓ Passed", Tone::Good);
+            if (qualification.hasFailed(gate)) {
+                result = {"✗ Failed", Tone::Bad, true};
+            } else if (qualification.isUnchecked(gate)) {
+                result = {QString("Unchecked: ") + inputOf(gate, analysis()), Tone::Muted};
+            }
+            rows.push_back({check, result});
+        }
+        table_->display({{"Check", false}, {"Result", false}}, std::move(rows));
+    }
+
+    TextTable* table_;
+};
+
+} // namespace
+
+void showChecks(QWidget* parent, StudyDocument& document) {
+    auto* dialog = new QDialog(parent);
+    dialog->setWindowTitle("All checks");
+    QVBoxLayout* limits = column({heading("Limits")});
+    for (const GateLimit& limit : kGateLimits) {
+        limits->addWidget(new LimitBox(document, limit));
+    }
+    limits->addWidget(
+        paragraph("A contract shows its approvers every limit that is looser than the default.", Tone::Muted));
+    limits->addStretch();
+    auto* notice = new NoticeBar;
+    QObject::connect(&document, &StudyDocument::refused, notice,
+                     [notice](const QString& message) { notice->display(Tone::Bad, message); });
+    QObject::connect(&document, &StudyDocument::changed, notice, &QWidget::hide);
+    QObject::connect(&document, &StudyDocument::destinationRequested, dialog, &QDialog::accept);
+    const bool fails = !document.analysis().qualification.qualified();
+    QWidget* failures =
+        scrolling(column({heading("To mend"), new FailureList(document, FailureList::Detail::Full), Stretch{}}));
+    QHBoxLayout* body = row({Grow{scrolling(column({new GateTable(document), limits}, 10)), 6}, Grow{failures, 5}}, 24);
+    dialog->setLayout(padded(
+        column({Grow{body}, notice, row({Stretch{}, button("Close", [dialog] { dialog->accept(); })})}), 18, 14));
+    failures->setVisible(fails);
+    QObject::connect(&document, &StudyDocument::changed, failures,
+                     [&document, failures] { failures->setVisible(!document.analysis().qualification.qualified()); });
+    dialog->resize(fails ? 1120 : 640, 640);
+    present(dialog);
+}
+
+} // namespace calibrant

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "document/breakdowns.h"
+#include "views/document_view.h"
+
+class QComboBox;
+class QLabel;
+
+namespace calibrant {
+
+class ChartPlot;
+class TextTable;
+
+/// Each group or period under the same policy: a sortable table, and small diagrams of the rows in view.
+class GroupsPage : public DocumentView {
+public:
+    explicit GroupsPage(StudyDocument& document);
+
+private:
+    void refresh() override;
+    void showEvent(QShowEvent* event) override;
+    void showTable();
+    void selectPointedOut();
+    void showDiagrams();
+
+    struct Priced {
+        std::string name;
+        Analysis analysis;
+    };
+    struct SmallDiagram {
+        QLabel* title;
+        ChartPlot* plot;
+        QWidget* card;
+    };
+
+    Job pricing_;
+    Stamp<int> listed_;
+    Stamp<GroupsPtr, Terms, double> priced_;
+    std::vector<Priced> groups_;
+    QComboBox* by_;
+    QLabel* status_;
+    TextTable* table_;
+    std::vector<SmallDiagram> diagrams_;
+};
+
+} // namespace calibrant

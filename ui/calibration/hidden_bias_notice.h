@@ -1,0 +1,25 @@
+#pragma once
+
+#include "views/document_view.h"
+
+class QLabel;
+
+namespace calibrant {
+
+/// Points out a group or a month that fails the bias test while the whole cohort passes.
+class HiddenBiasNotice : public DocumentView {
+public:
+    explicit HiddenBiasNotice(StudyDocument& document);
+
+private:
+    void refresh() override;
+
+    Job job_;
+    Stamp<int, int, Terms> checked_;
+    QString breakdown_;
+    std::string group_;
+    QLabel* text_;
+    QFrame* card_;
+};
+
+} // namespace calibrant

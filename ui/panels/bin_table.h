@@ -1,9 +1,0 @@
-#pragma once
-
-#include "panels/text_table.h"
-
-namespace calibrant {
-
-void displayBins(TextTable& table, const std::vector<Bin>& bins);
-
-} // namespace calibrant
