@@ -10,3 +10,4 @@ target_link_libraries(calibrant_ui PUBLIC calibrant_core Qt6::Widgets PRIVATE Qt
 
 file(GLOB_RECURSE resource_files CONFIGURE_DEPENDS ../resources/icons/* ../resources/examples/lab.* ../resources/*.qss)
 qt_add_resources(calibrant_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resource_files})
+qt_add_resources(calibrant_ui glossary PREFIX / BASE ${PROJECT_SOURCE_DIR}/docs FILES ../docs/glossary.md)

@@ -38,8 +38,8 @@ int runExport(const Arguments& arguments) {
 
     std::cout << "Signed " << printable(output) << ", " << id << '\n';
     printSummary(std::cout, summarize(draft.contract));
-    for (const std::string& notice : draft.notices) {
-        std::cerr << notice << '\n';
+    for (const SigningNotice& notice : draft.notices) {
+        std::cerr << notice.text << '\n';
     }
     return kDone;
 }

@@ -1,12 +1,13 @@
-#include "cli/report_text.h"
+
 #include "cli/study_options.h"
+#include "cli/text_table.h"
 #include "insight/analysis_json.h"
+#include "insight/report_sections.h"
 #include "study/cohort_change.h"
 
 #include <nlohmann/json.hpp>
 
 #include <iostream>
-#include <sstream>
 
 namespace calibrant::cli {
 namespace {
@@ -26,23 +27,24 @@ public:
         }
         add(
             "", [&] { return analysisJson(evidence_, analysis_, time_); },
-            [&] { printReport(text_, evidence_, analysis_, time_); });
+            [&] { sections_ = reportSections(evidence_, analysis_, time_); });
         if (study_.savedOn && arguments_.has("--json")) {
             json_["source"]["changed_since_saved"] = change.has_value();
         }
         if (!study_.scenarios.empty()) {
             add(
                 "scenarios", [&] { return scenariosJson(evidence_, study_, time_); },
-                [&] { printScenarios(text_, evidence_, study_, time_); });
+                [&] { sections_.push_back(scenariosSection(evidence_, study_, time_)); });
         }
         if (arguments_.has("--sensitivity")) {
-            if (!analysis_.terms.costs) {
+            const ResolvedPolicy* policy = analysis_.policy();
+            if (policy == nullptr) {
                 throw InputError("Sensitivity is to the costs, and none are declared.",
                                  "Give --cost-fp and --cost-fn.");
             }
             add(
-                "sensitivity", [&] { return sensitivityJson(evidence_, analysis_, progress_); },
-                [&] { printSensitivity(text_, evidence_, analysis_, progress_); });
+                "sensitivity", [&] { return sensitivityJson(evidence_, *policy, analysis_.report, progress_); },
+                [&] { sections_.push_back(sensitivitySection(evidence_, *policy, analysis_.report, progress_)); });
         }
         if (arguments_.has("--period")) {
             addPeriods();
@@ -55,14 +57,14 @@ public:
                 tryCalibrators(evidence_.source, study_.calibrator.value_or(CalibratorPlan{}), progress_);
             add(
                 "calibrators", [&] { return candidatesJson(candidates, study_.terms, time_); },
-                [&] { printCandidates(text_, candidates, study_.terms, time_); });
+                [&] { sections_.push_back(candidatesSection(candidates, study_.terms, time_)); });
         }
         if (arguments_.has("--curves")) {
             add(
-                "curves", [&] { return curvesJson(evidence_, progress_); },
+                "curves", [&] { return curvesJson(evidence_, analysis_, progress_); },
                 [] { throw InputError("Curves are lists of points.", "Give --json with --curves."); });
         }
-        std::cout << (arguments_.has("--json") ? prettyJson(json_) : text_.str());
+        arguments_.has("--json") ? void(std::cout << prettyJson(json_)) : printSections(std::cout, sections_);
         return arguments_.has("--check") && !analysis_.qualification.qualified() ? kRefused : kDone;
     }
 
@@ -80,7 +82,9 @@ private:
         const auto periods = measureGroups(evidence_, groupingByPeriod(*evidence_.cohort, period), progress_);
         add(
             "periods", [&] { return groupsJson(evidence_, periods, analysis_, time_); },
-            [&] { printGroups(text_, "By " + kPeriodNames(period), evidence_, periods, analysis_, time_); });
+            [&] {
+                sections_.push_back(groupsSection("By " + kPeriodNames(period), evidence_, periods, analysis_, time_));
+            });
     }
 
     void addComparison() {
@@ -97,7 +101,9 @@ private:
         const auto rival = std::make_shared<Evidence>(
             measureForComparison(loadCohort(other.cohort), evidence_, study_.calibrator, progress_));
         const ModelComparison comparison = compare(held_, analysis_.terms, rival, time_, progress_);
-        add("comparison", [&] { return comparisonJson(comparison); }, [&] { printComparison(text_, comparison); });
+        add(
+            "comparison", [&] { return comparisonJson(comparison); },
+            [&] { sections_.push_back(comparisonSection(comparison)); });
     }
 
     const Arguments& arguments_;
@@ -108,7 +114,7 @@ private:
     Analysis analysis_;
     Progress progress_;
     Json json_;
-    std::ostringstream text_;
+    ReportSections sections_;
 };
 
 int runReport(const Arguments& arguments) {
@@ -118,21 +124,22 @@ int runReport(const Arguments& arguments) {
 } // namespace
 
 Command reportCommand() {
-    return {"report", "Judge a cohort's probabilities and price a threshold",
-            "  calibrant-cli report cohort.csv --cost-fp 12 --cost-fn 80\n"
-            "  calibrant-cli report cohort.csv --score risk --label outcome --positive fraud --bins auto\n"
-            "  calibrant-cli report review.study.json --json --check",
-            withStudyOptions(
-                {{"file", "FILE", "A cohort or a study; - is standard input", Occurs::Required},
-                 {"--json", "", "Print JSON"},
-                 {"--check", "", "Exit with 1 if the evidence does not qualify"},
-                 {"--sensitivity", "", "Also say how sure the costs are: noise, cost ratios and net benefit"},
-                 {"--period", "year|month|week", "Also report each period; needs --time"},
-                 {"--compare-score", "NAME", "Also compare with another column of scores"},
-                 {"--compare", "COHORT", "Also compare with another cohort that has the same columns"},
-                 {"--try-calibrators", "", "Also judge every calibrator, fitted on half of the rows or as --fit says"},
-                 {"--curves", "", "With --json, also the CORP curve and band, ROC, precision and histogram"}}),
-            runReport};
+    return {
+        "report", "Judge a cohort's probabilities and price a threshold",
+        "  calibrant-cli report cohort.csv --cost-fp 12 --cost-fn 80\n"
+        "  calibrant-cli report cohort.csv --score risk --label outcome --positive fraud --bins auto\n"
+        "  calibrant-cli report review.study.json --json --check",
+        withStudyOptions(
+            {{"file", "FILE", "A cohort or a study; - is standard input", Occurs::Required},
+             {"--json", "", "Print JSON"},
+             {"--check", "", "Exit with 1 if the evidence does not qualify"},
+             {"--sensitivity", "", "Also say how sure the costs are: noise, cost ratios and net benefit"},
+             {"--period", "year|month|week", "Also report each period; needs --time"},
+             {"--compare-score", "NAME", "Also compare with another column of scores"},
+             {"--compare", "COHORT", "Also compare with another cohort that has the same columns"},
+             {"--try-calibrators", "", "Also judge every calibrator, fitted on half of the rows or as --fit says"},
+             {"--curves", "", "With --json, also the CORP curve and band, ROC, precision, histogram and cost curve"}}),
+        runReport};
 }
 
 } // namespace calibrant::cli

@@ -83,9 +83,10 @@ void applyTerms(Terms& terms, const Arguments& arguments) {
         if (!terms.costs) {
             throw InputError("The best threshold depends on the costs.", "Give --cost-fp and --cost-fn.");
         }
-        terms.setRule({Source::Empirical, Tie::Upper, {}, {}});
+        terms.setRule(CohortMinimumRule{});
+        terms.rule.tie = Tie::Upper;
     } else if (const auto threshold = arguments.number("--threshold")) {
-        terms.setRule({Source::Override, terms.rule.tie, {*threshold}, {}});
+        terms.setRule(ChosenRule{{*threshold}});
     }
     terms.check();
 }

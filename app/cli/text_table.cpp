@@ -30,12 +30,26 @@ void printTable(std::ostream& out, std::string_view alignment, const std::vector
 }
 
 void printSummary(std::ostream& out, const std::vector<SummaryLine>& lines) {
-    std::vector<std::vector<std::string>> rows;
-    rows.reserve(lines.size());
-    for (const SummaryLine& line : lines) {
-        rows.push_back({line.heading, line.text});
+    printTable(out, "ll", tableOf(lines).rows);
+}
+
+void printSections(std::ostream& out, const ReportSections& sections) {
+    for (const ReportSection& section : sections) {
+        out << (&section == sections.data() ? "" : "\n") << printable(section.title)
+            << (section.title.empty() ? "" : "\n");
+        bool followsTable = false;
+        for (const auto& block : section.blocks) {
+            if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
+                out << (section.title.empty() ? "" : "  ") << (paragraph->isDetail ? "  " : "")
+                    << printable(paragraph->text) << '\n';
+            } else if (const auto* table = std::get_if<ReportTable>(&block)) {
+                auto rows = table->rows;
+                rows.insert(rows.begin(), table->header.empty() ? 0 : 1, table->header);
+                printTable(out << (followsTable ? "\n" : ""), table->alignment, rows);
+            }
+            followsTable = std::holds_alternative<ReportTable>(block);
+        }
     }
-    printTable(out, "ll", rows);
 }
 
 } // namespace calibrant::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "contract/summary.h"
+#include "insight/report_model.h"
 
 #include <iosfwd>
 
@@ -10,5 +10,8 @@ namespace calibrant::cli {
 void printTable(std::ostream& out, std::string_view alignment, const std::vector<std::vector<std::string>>& rows);
 
 void printSummary(std::ostream& out, const std::vector<SummaryLine>& lines);
+
+/// A report as plain text, which has no pictures.
+void printSections(std::ostream& out, const ReportSections& sections);
 
 } // namespace calibrant::cli

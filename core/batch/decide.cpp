@@ -84,7 +84,7 @@ public:
         scoreColumn_ = columnFor("score", table_->columns(), options.score, settings.score);
         score_ = slots.slotFor(scoreColumn_);
         if (const auto& contract = server.verification().contract()) {
-            group_ = contract->terms.groups ? slots.slotFor(contract->terms.groups->column) : kUnselected;
+            group_ = contract->terms.hasGroups() ? slots.slotFor(contract->terms.groupColumn) : kUnselected;
             findScopeColumns(servedScopeOf(*contract), slots);
         }
         slots.select();
@@ -102,11 +102,9 @@ public:
         auto fault = batch.faults.begin();
         for (std::size_t i = 0; i <= batch.rows(); ++i) {
             for (; fault != batch.faults.end() && (i == batch.rows() || fault->line < batch.lines[i]); ++fault) {
-                Record record{{},
-                              {},
-                              {},
-                              server_.rule(kUndefined, {}, time),
-                              server_.scoreIds().digestOf({}, "null", std::nullopt)};
+                const serving::Case unread{{}, kUndefined};
+                Record record(server_, unread, false, server_.decide(unread, time));
+                record.isAudited = false;
                 take(record);
             }
             if (i < batch.rows()) {
@@ -133,20 +131,14 @@ private:
 
     Record recordOf(std::span<const std::string_view> cells, std::string_view id, std::string_view group, Instant time,
                     NumberReader& numbers) const {
-        const double score = scoreInCell(cells[score_], scale_, numbers);
-        Record record{id,
-                      group_ == kUnselected ? std::nullopt : std::optional(group),
-                      std::isnan(score) ? "" : format::exact(score),
-                      {},
-                      {}};
+        const serving::Case scored{id, scoreInCell(cells[score_], scale_, numbers), group};
+        serving::Case vetted = scored;
+        vetted.score = survey_.scale ? survey_.scale->vetted(scored.score) : scored.score;
         const bool isInScope = std::ranges::all_of(
             scopeCells_, [&](const auto& expected) { return cells[expected.first] == expected.second; });
-        record.decision = isInScope ? server_.rule(survey_.scale ? survey_.scale->vetted(score) : score, group, time)
-                                    : CaseDecision{.reason = server_.refusalAt(time).value_or(Reason::ScopeMismatch)};
-        record.scoreDigest =
-            server_.scoreIds().digestOf(record.id, record.score.empty() ? "null" : record.score, record.group);
-        record.isAudited = server_.isAudited(record.scoreDigest);
-        return record;
+        return {server_, scored, group_ != kUnselected,
+                isInScope ? server_.decide(vetted, time)
+                          : CaseDecision{.reason = server_.refusalAt(time).value_or(Reason::ScopeMismatch)}};
     }
 
     const Server& server_;

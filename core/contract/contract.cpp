@@ -65,21 +65,7 @@ void requireAgreement(const Json& stored, const Json& derived, const std::string
     }
 }
 
-void checkTerms(const Terms& terms) {
-    require(terms.bins.kind == BinScheme::Kind::Edges, "The bins' edges are not written out.");
-    require(terms.heldBins.empty() || *terms.heldBins.rbegin() < terms.bins.count, "A held bin does not exist.");
-    for (const auto& [name, own] : terms.groups ? partsOf(terms) : decltype(partsOf(terms))()) {
-        const Member& member = terms.groups->members.at(name);
-        require(member.actions && member.heldBins && member.thresholds, "A group's terms are not written out.");
-        checkTerms(own);
-    }
-    if (terms.costs && terms.rule.followsCosts()) {
-        require(std::ranges::equal(terms.rule.thresholds, terms.costs->thresholds(), nearlyEqual),
-                "The thresholds are not those of the cost table.");
-    }
-}
-
-void checkFigures(const Report& report, const Terms& terms) {
+void checkFigures(const Report& report, const ResolvedPolicy& terms) {
     const auto addsUp = [&](const auto& parts) {
         Sums total = report.held;
         for (const Sums& part : parts) {
@@ -91,21 +77,19 @@ void checkFigures(const Report& report, const Terms& terms) {
     for (const Bin& bin : report.bins) {
         openBins.push_back(bin.status == BinStatus::Held ? Sums{} : bin.sums);
     }
-    require((terms.groups || addsUp(openBins)) && addsUp(report.tenths) && addsUp(report.ranges),
+    require((terms.hasGroups() || addsUp(openBins)) && addsUp(report.tenths) && addsUp(report.ranges),
             "The report's counts do not add up.");
     require(!std::isnan(report.metrics.brier.value), "The report does not fit the terms.");
     require(terms.rule.source != Source::Empirical || (terms.rule.thresholds == report.minimum.thresholds &&
                                                        terms.rule.tie == Tie::Upper && terms.numeric.tieTolerance == 0),
             "The thresholds are not those of the cohort minimum.");
     for (std::size_t i = 0; i < report.members.size(); ++i) {
-        checkFigures(
-            report.members[i],
-            memberTerms(terms, std::next(terms.groups.value().members.begin(), static_cast<std::ptrdiff_t>(i))->first));
+        checkFigures(report.members[i], terms.members.at(i));
     }
 }
 
 void checkWhole(const Contract& contract) {
-    const Terms& terms = contract.terms;
+    const ResolvedPolicy& terms = contract.terms;
     require(contract.version == 1 ? contract.supersedes.empty() : contract.version > 1 && isId(contract.supersedes),
             "Version 1 supersedes nothing, and every later version names the one before it.");
     require(contract.notBefore < contract.expires &&
@@ -126,7 +110,7 @@ void checkWhole(const Contract& contract) {
 
 } // namespace
 
-Json identifiedReportJson(const Report& report, const Terms& resolved, const Qualification& qualification,
+Json identifiedReportJson(const Report& report, const ResolvedTerms& resolved, const Qualification& qualification,
                           const std::string& evidenceId, double skipped) {
     Json json{{"format", "calibrant/report/1"},
               {"rows", nullptr},
@@ -136,10 +120,10 @@ Json identifiedReportJson(const Report& report, const Terms& resolved, const Qua
               {"report_id", reportId(evidenceId, resolved, report)}};
     json.update(reportJson(report, resolved, qualification));
     json["groups"] = Json::array();
-    auto member = report.members.begin();
-    for (const auto& [name, terms] : report.members.empty() ? decltype(partsOf(resolved))() : partsOf(resolved)) {
-        Json entry{{"name", name}};
-        entry.update(reportJson(*member++, terms, {}));
+    for (std::size_t i = 0; i < report.members.size(); ++i) {
+        const ResolvedPolicy& member = resolved.policy()->members.at(i);
+        Json entry{{"name", member.group}};
+        entry.update(reportJson(report.members[i], member, {}));
         // The whole's verdict covers its members.
         entry.erase("qualification");
         json["groups"].push_back(std::move(entry));
@@ -154,7 +138,7 @@ std::string Contract::payload() const {
                          {"supersedes", supersedes.empty() ? Json() : Json(supersedes)},
                          {"not_before", toText(notBefore)},
                          {"expires", toText(expires)},
-                         {"terms", termsJson(terms, TermsForm::Resolved)},
+                         {"terms", termsJson(terms)},
                          {"cohort", cohortJson(cohortName, settings)},
                          {"calibrator", calibrator ? calibratorJson(*calibrator) : Json()},
                          {"report", reportWithIds},
@@ -190,8 +174,7 @@ Contract Contract::parse(std::string_view payload) {
     contract.supersedes = predicate.textAt("supersedes");
     contract.notBefore = parseInstant(predicate.at("not_before").text(), "not_before");
     contract.expires = parseInstant(predicate.at("expires").text(), "expires");
-    contract.terms = readTerms(predicate.at("terms"), TermsForm::Resolved);
-    checkTerms(contract.terms);
+    contract.terms = readResolvedPolicy(predicate.at("terms"));
     contract.cohortName = subjects[0].at("name").text();
     contract.cohortSha256 = subjects[0].at("digest").at("sha256").text();
     contract.settings = readImportSettings(predicate.at("cohort"));

@@ -13,7 +13,7 @@ struct Contract {
     std::string supersedes;
     Instant notBefore;
     Instant expires;
-    Terms terms;
+    ResolvedPolicy terms;
     std::string cohortName;
     std::string cohortSha256;
     ImportSettings settings;
@@ -33,7 +33,7 @@ struct Contract {
 };
 
 /// A report with its format and ids, as `report --json` prints it and a contract holds it.
-Json identifiedReportJson(const Report& report, const Terms& resolved, const Qualification& qualification,
+Json identifiedReportJson(const Report& report, const ResolvedTerms& resolved, const Qualification& qualification,
                           const std::string& evidenceId, double skipped);
 
 } // namespace calibrant

@@ -27,12 +27,13 @@ Interval rangeOfScores(const ImportSettings& settings, const std::optional<Calib
                             : seen;
 }
 
-DecisionEngine::DecisionEngine(const Terms& resolved, const ImportSettings& settings,
+DecisionEngine::DecisionEngine(const ResolvedPolicy& policy, const ImportSettings& settings,
                                std::optional<Calibrator> calibrator)
-    : groupRules_(resolved), numeric_(resolved.numeric), scale_(settings.scale), reverse_(settings.reverse),
+    : groupRules_(policy), numeric_(policy.numeric), scale_(settings.scale), reverse_(settings.reverse),
       range_(rangeOfScores(settings, calibrator)), calibrator_(std::move(calibrator)) {}
 
-CaseDecision DecisionEngine::rule(double score, std::string_view group) const {
+CaseDecision DecisionEngine::decide(const serving::Case& scored) const {
+    const double score = scored.score;
     if (!std::isfinite(score) || !within(score, range_.low, range_.high)) {
         return {.reason = scale_ == Scale::Raw && std::isfinite(score) ? Reason::Unsupported : Reason::InvalidScore};
     }
@@ -42,7 +43,7 @@ CaseDecision DecisionEngine::rule(double score, std::string_view group) const {
         numeric_.belowResolution == BelowResolution::Hold) {
         return {.reason = Reason::BelowResolution, .probability = probability};
     }
-    const GroupRule* groupRule = groupRules_.forGroup(group);
+    const GroupRule* groupRule = groupRules_.forGroup(scored.group);
     const auto action = groupRule != nullptr ? groupRule->decider.decide(probability) : std::nullopt;
     if (!action) {
         return {.reason = Reason::Unsupported, .probability = probability};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "calibrant/serving.h"
 #include "contract/verification.h"
 #include "policy/group_rules.h"
 
@@ -34,11 +35,11 @@ Interval rangeOfScores(const ImportSettings& settings, const std::optional<Calib
 /// nothing: drafts and replays use it, and a service reaches it only through a Server.
 class DecisionEngine {
 public:
-    DecisionEngine(const Terms& resolved, const ImportSettings& settings, std::optional<Calibrator> calibrator);
+    DecisionEngine(const ResolvedPolicy& policy, const ImportSettings& settings, std::optional<Calibrator> calibrator);
     explicit DecisionEngine(const Contract& contract)
         : DecisionEngine(contract.terms, contract.settings, contract.calibrator) {}
 
-    [[nodiscard]] CaseDecision rule(double score, std::string_view group) const;
+    [[nodiscard]] CaseDecision decide(const serving::Case& scored) const;
     [[nodiscard]] const GroupRules& groupRules() const { return groupRules_; }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "base/csv_writer.h"
 #include "base/digest.h"
+#include "base/format.h"
 
 #include <nlohmann/json.hpp>
 
@@ -24,8 +25,8 @@ Json identitiesOf(const std::optional<Contract>& contract) {
     for (const char* key : {"event", "cohort", "labels", "model", "calibrator"}) {
         json[key] = contract ? Json(contract->terms.scope.names.at(key)) : Json();
     }
-    json["costs"] = contract ? Json(contract->terms.costs.value().version) : Json();
-    json["policy"] = contract ? Json(contract->terms.policy) : Json();
+    json["costs"] = contract ? Json(contract->terms.costs.version) : Json();
+    json["policy"] = contract ? Json(contract->terms.policyName) : Json();
     json["version"] = contract ? Json(contract->version) : Json();
     return json;
 }
@@ -38,11 +39,16 @@ std::string csvCell(std::string_view text) {
 
 } // namespace
 
+Record::Record(const Server& server, const serving::Case& input, bool withGroup, const CaseDecision& decided)
+    : scored(input), hasGroup(withGroup), scoreText(std::isfinite(input.score) ? format::exact(input.score) : ""),
+      decision(decided), scoreDigest(server.scoreIds().digestOf(input, scoreText, withGroup)),
+      isAudited(server.isAudited(scoreDigest)) {}
+
 RecordWriter::RecordWriter(const Verification& verification, RecordFormat format) : format_(format) {
     const bool isCsv = format == RecordFormat::Csv;
     const auto& contract = verification.contract();
     std::string costColumns;
-    for (const Action& action : contract ? contract->terms.costs.value().actions : std::vector<Action>()) {
+    for (const Action& action : contract ? contract->terms.costs.actions : std::vector<Action>()) {
         actions_.push_back(isCsv ? csvCell(action.name) : Json(action.name).dump());
         costColumns += csvCell("expected_cost_" + action.name) + ',';
     }
@@ -69,15 +75,15 @@ void RecordWriter::append(std::string& out, const Record& record, std::string_vi
 
 void RecordWriter::appendJson(std::string& out, const Record& record, std::string_view time) const {
     const CaseDecision& decision = record.decision;
-    appendJsonString(out += R"({"id":)", record.id);
+    appendJsonString(out += R"({"id":)", record.scored.id);
     out += R"(,"group":)";
-    record.group ? appendJsonString(out, *record.group) : void(out += "null");
+    record.hasGroup ? appendJsonString(out, record.scored.group) : void(out += "null");
     out.append(R"(,"action":)")
         .append(decision.action ? std::string_view(actions_[*decision.action]) : R"("hold")")
         .append(R"(,"reason":)");
     decision.reason ? appendJsonString(out, nameOf(*decision.reason)) : void(out += "null");
     out.append(R"(,"score":)")
-        .append(record.score.empty() ? std::string_view("null") : record.score)
+        .append(record.scoreText.empty() ? std::string_view("null") : record.scoreText)
         .append(R"(,"probability":)");
     std::isnan(decision.probability) ? void(out += "null") : appendNumber(out, decision.probability);
     out += R"(,"expected_costs":)";
@@ -96,10 +102,10 @@ void RecordWriter::appendJson(std::string& out, const Record& record, std::strin
 
 void RecordWriter::appendCsv(std::string& out, const Record& record, std::string_view time) const {
     const CaseDecision& decision = record.decision;
-    appendCsvText(out, record.id, ',');
-    appendCsvText(out += ',', record.group.value_or(""), ',');
+    appendCsvText(out, record.scored.id, ',');
+    appendCsvText(out += ',', record.scored.group, ',');
     (out += ',').append(decision.action ? std::string_view(actions_[*decision.action]) : "hold") += ',';
-    (out.append(decision.reason ? nameOf(*decision.reason) : "") += ',').append(record.score) += ',';
+    (out.append(decision.reason ? nameOf(*decision.reason) : "") += ',').append(record.scoreText) += ',';
     if (!std::isnan(decision.probability)) {
         appendNumber(out, decision.probability);
     }

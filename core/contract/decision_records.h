@@ -7,14 +7,17 @@ namespace calibrant {
 enum class RecordFormat : std::uint8_t { JsonLines, Csv };
 inline constexpr Names<RecordFormat, 2> kRecordFormatNames{{"jsonl", "csv"}};
 
+/// One line of a decision log.
 struct Record {
-    std::string_view id;
-    std::optional<std::string_view> group;
+    Record(const Server& server, const serving::Case& input, bool withGroup, const CaseDecision& decided);
+
+    serving::Case scored;
+    bool hasGroup;
     /// As JSON writes it. Empty if it is not a number.
-    std::string score;
+    std::string scoreText;
     CaseDecision decision;
     std::string scoreDigest;
-    bool isAudited = false;
+    bool isAudited;
 };
 
 /// Writes decision records. What all the records of a run share is spelled once, here.

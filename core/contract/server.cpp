@@ -34,7 +34,7 @@ std::string mismatchOf(const Json& stated, const Json& expected) {
 
 FieldTexts servedScopeOf(const Contract& contract) {
     FieldTexts scope = contract.terms.scope.names;
-    scope.insert({{"policy", contract.terms.policy},
+    scope.insert({{"policy", contract.terms.policyName},
                   {"scale", kScaleNames(contract.settings.scale)},
                   {kHorizon, std::to_string(contract.terms.scope.horizonDays.value_or(0))}});
     return scope;
@@ -47,7 +47,7 @@ std::string scopeFileText(const Contract& contract) {
 }
 
 ScoreIds::ScoreIds(const Contract& contract)
-    : scopeId_(idOfJson(parseJson(scopeFileText(contract)))), hasGroups_(contract.terms.groups.has_value()) {}
+    : scopeId_(idOfJson(parseJson(scopeFileText(contract)))), hasGroups_(contract.terms.hasGroups()) {}
 
 ScoreIds::ScoreIds(const Json& scope) : scopeId_(idOfJson(scope)) {
     if (!scope.is_object()) {
@@ -55,20 +55,21 @@ ScoreIds::ScoreIds(const Json& scope) : scopeId_(idOfJson(scope)) {
     }
 }
 
-std::string ScoreIds::digestOf(std::string_view id, std::string_view score,
-                               std::optional<std::string_view> group) const {
+std::string ScoreIds::digestOf(const serving::Case& scored, std::string_view scoreText, bool hasGroup) const {
     // The RFC 8785 form, written out because this runs for every case.
     thread_local std::string json;
     json = R"({"group":)";
-    group ? appendJsonString(json, *group) : void(json += "null");
-    appendJsonString(json += R"(,"id":)", id);
-    json.append(R"(,"scope":")").append(scopeId_).append(R"(","score":)").append(score) += '}';
+    hasGroup ? appendJsonString(json, scored.group) : void(json += "null");
+    appendJsonString(json += R"(,"id":)", scored.id);
+    json.append(R"(,"scope":")")
+        .append(scopeId_)
+        .append(R"(","score":)")
+        .append(scoreText.empty() ? "null" : scoreText) += '}';
     return sha256(json);
 }
 
-std::string ScoreIds::digestOf(std::string_view id, double score, std::string_view group) const {
-    return digestOf(id, std::isfinite(score) ? format::exact(score) : "null",
-                    hasGroups_ ? std::optional(group) : std::nullopt);
+std::string ScoreIds::digestOf(const serving::Case& scored) const {
+    return digestOf(scored, std::isfinite(scored.score) ? format::exact(scored.score) : "", hasGroups_);
 }
 
 Server::Server(Verification verification, std::string_view scopeText)
@@ -100,9 +101,9 @@ std::optional<Reason> Server::refusalAt(Instant time) const {
     return time >= expires_ ? std::optional(Reason::Expired) : std::nullopt;
 }
 
-CaseDecision Server::rule(double score, std::string_view group, Instant time) const {
+CaseDecision Server::decide(const serving::Case& scored, Instant time) const {
     const auto refusal = refusalAt(time);
-    return refusal || !engine_ ? CaseDecision{.reason = refusal} : engine_->rule(score, group);
+    return refusal || !engine_ ? CaseDecision{.reason = refusal} : engine_->decide(scored);
 }
 
 bool Server::isAudited(std::string_view scoreDigest) const {

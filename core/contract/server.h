@@ -16,11 +16,10 @@ public:
     /// For the one that a caller states. Throws InputError if it is not a JSON object.
     explicit ScoreIds(const Json& scope);
 
-    /// `score` is its JSON: a number, or null.
-    [[nodiscard]] std::string digestOf(std::string_view id, std::string_view score,
-                                       std::optional<std::string_view> group) const;
     /// The group counts only under a contract that has groups.
-    [[nodiscard]] std::string digestOf(std::string_view id, double score, std::string_view group) const;
+    [[nodiscard]] std::string digestOf(const serving::Case& scored) const;
+    /// For a caller that has spelled the score already, or has an empty text for one that is no number.
+    [[nodiscard]] std::string digestOf(const serving::Case& scored, std::string_view scoreText, bool hasGroup) const;
 
 private:
     std::string scopeId_;
@@ -37,7 +36,7 @@ public:
     [[nodiscard]] const Verification& verification() const { return verification_; }
     /// Why every case is held at this moment, if they are.
     [[nodiscard]] std::optional<Reason> refusalAt(Instant time) const;
-    [[nodiscard]] CaseDecision rule(double score, std::string_view group, Instant time) const;
+    [[nodiscard]] CaseDecision decide(const serving::Case& scored, Instant time) const;
 
     [[nodiscard]] const ScoreIds& scoreIds() const { return scoreIds_; }
     [[nodiscard]] bool isAudited(std::string_view scoreDigest) const;

@@ -32,9 +32,7 @@ struct Policy::Served {
     Server server;
 
     [[nodiscard]] const Contract& contract() const { return server.verification().contract().value(); }
-    [[nodiscard]] std::string digestOf(const Case& scored) const {
-        return server.scoreIds().digestOf(scored.id, scored.score, scored.group);
-    }
+    [[nodiscard]] std::string digestOf(const Case& scored) const { return server.scoreIds().digestOf(scored); }
 
     void fillSlots(std::span<const Case> cases, std::vector<CaseDecision>& pending, double limit) const {
         const auto lotAt = [&](std::size_t i) { return [&, i] { return lotOf(digestOf(cases[i])); }; };
@@ -65,8 +63,8 @@ Policy Policy::verify(std::string_view contract, std::string_view trust, std::st
     return Policy(std::move(served));
 }
 
-Decision Policy::decide(double score, std::string_view group, Clock::time_point now) const {
-    const CaseDecision decided = served_->server.rule(score, group, instantOf(now));
+Decision Policy::decide(const Case& scored, Clock::time_point now) const {
+    const CaseDecision decided = served_->server.decide(scored, instantOf(now));
     return decisionOf(decided.claim ? CaseDecision{.reason = Reason::Capacity, .probability = decided.probability}
                                     : decided);
 }
@@ -75,8 +73,9 @@ std::vector<Decision> Policy::decideBatch(std::span<const Case> cases, Clock::ti
     ScaleCheck scale(served_->contract());
     std::ranges::for_each(cases, [&](const Case& scored) { scale.add(scored.score); });
     std::vector<CaseDecision> pending;
-    std::ranges::transform(cases, std::back_inserter(pending), [&](const Case& scored) {
-        return served_->server.rule(scale.vetted(scored.score), scored.group, instantOf(now));
+    std::ranges::transform(cases, std::back_inserter(pending), [&](Case scored) {
+        scored.score = scale.vetted(scored.score);
+        return served_->server.decide(scored, instantOf(now));
     });
     if (const auto& capacity = served_->contract().terms.capacity) {
         served_->fillSlots(cases, pending, capacity->limit);
@@ -100,7 +99,7 @@ const std::string& Policy::contractId() const {
 
 std::vector<std::string> Policy::actions() const {
     std::vector<std::string> names;
-    std::ranges::transform(served_->contract().terms.costs.value().actions, std::back_inserter(names), &Action::name);
+    std::ranges::transform(served_->contract().terms.costs.actions, std::back_inserter(names), &Action::name);
     return names;
 }
 

@@ -46,18 +46,19 @@ std::string describeCosts(const CostTable& costs) {
            (costs.unit.empty() ? "" : ", in " + costs.unit) + ": " + join(parts, "; ") + ".";
 }
 
-std::string describeThreshold(const Contract& contract, const CostTable& costs) {
+std::string describeThreshold(const Contract& contract) {
     const Report& report = contract.report;
-    const Rule& rule = contract.terms.rule;
+    const ResolvedRule& rule = contract.terms.rule;
+    const Bill bill = report.bill(contract.terms);
     std::string text = "From " + describeSource(rule.source) + (rule.reason.empty() ? "" : " (" + rule.reason + ")") +
-                       ". On this cohort it costs " + amount(report.totalCost(costs));
+                       ". On this cohort it costs " + amount(bill.total());
     if (!rule.followsCosts()) {
-        text += "; the cost model's threshold costs " + amount(report.costModelCost(costs));
+        text += "; the cost model's threshold costs " + amount(bill.costModelTotal);
     }
     // A report of revision 1 took its minimum without the limit.
     const char* room = report.revision == 1 ? " with no limit" : " within the limit";
     return text + "; the cheapest in hindsight" + (contract.terms.capacity ? room : "") + " costs " +
-           amount(report.minimumCost(costs)) + ".";
+           amount(bill.minimumTotal) + ".";
 }
 
 std::string describeRanges(const CostTable& costs, const WorstCase& worst) {
@@ -135,7 +136,7 @@ std::string describeLoosenedGates(const Gates& gates) {
     return parts.empty() ? "None." : join(parts, " ");
 }
 
-std::string describeAttestations(const Terms& terms) {
+std::string describeAttestations(const Declarations& terms) {
     std::vector<std::string> parts;
     for (const TermField& attestation : kAttestations) {
         if (terms.attest.contains(attestation.key)) {
@@ -188,27 +189,27 @@ std::string describeImport(const std::string& fileName, const ImportSettings& se
     return join(parts, " ");
 }
 
-std::string describeFallback(const Terms& resolved) {
-    if (resolved.groups) {
+std::string describeFallback(const ResolvedPolicy& policy) {
+    if (policy.hasGroups()) {
         return "the next cheapest action for its group";
     }
-    const CapacityRule capacityRule(resolved);
-    const Interval range = limitedRangeOf(resolved);
+    const CapacityRule capacityRule(policy);
+    const Interval range = limitedRangeOf(policy);
     CostTable ends;
-    ends.actions = {resolved.costs.value().actions[capacityRule.nextBest(range.low)],
-                    resolved.costs.value().actions[capacityRule.nextBest(range.high)]};
+    ends.actions = {policy.costs.actions[capacityRule.nextBest(range.low)],
+                    policy.costs.actions[capacityRule.nextBest(range.high)]};
     const auto& [lower, upper] = std::tie(ends.actions[0].name, ends.actions[1].name);
     return lower == upper
                ? lower
                : lower + " under " + format::probability(ends.thresholds()[0]) + ", and " + upper + " from there";
 }
 
-std::string describeLimit(const Terms& resolved, const Report& report) {
-    const Capacity& capacity = resolved.capacity.value();
+std::string describeLimit(const ResolvedPolicy& policy, const Report& report) {
+    const Capacity& capacity = policy.capacity.value();
     const Allocation& allocation = report.allocation.value();
     std::string text = "At most " + amount(capacity.limit) + " of a batch of about " + amount(capacity.batchSize) +
                        " get " + capacity.action + ": those for whom it saves most. A case that wins no slot gets " +
-                       describeFallback(resolved) + ". ";
+                       describeFallback(policy) + ". ";
     if (!allocation.binds()) {
         return text + "On this cohort there is room for all; in a busier batch the cut-offs close in.";
     }
@@ -218,27 +219,24 @@ std::string describeLimit(const Terms& resolved, const Report& report) {
         text += ", with a slot for " + format::percent(allocation.marginalShare) + " of the cases just at the edge";
     }
     text += ". In service they move with each batch";
-    if (resolved.groups) {
+    if (policy.hasGroups()) {
         return text + ".";
     }
     return text + "; with room for all, " + capacity.action + " would cover " +
-           format::interval(limitedRangeOf(resolved), format::probability) + ".";
+           format::interval(limitedRangeOf(policy), format::probability) + ".";
 }
 
-std::string describeRule(const Terms& terms, const Report& report) {
-    if (!terms.costs) {
-        return "No costs are declared.";
-    }
-    const Terms resolved = pricedTerms(terms, report);
-    const std::vector<Action>& actions = resolved.costs->actions;
+std::string describeRule(const ResolvedPolicy& policy, const Report& report) {
+
+    const std::vector<Action>& actions = policy.costs.actions;
 
     std::string text;
     for (std::size_t i = actions.size() - 1; i > 0; --i) {
-        const double threshold = resolved.rule.thresholds[i - 1];
-        const bool hasNoRange = i < resolved.rule.thresholds.size() && resolved.rule.thresholds[i] <= threshold;
+        const double threshold = report.cutoffs[i - 1];
+        const bool hasNoRange = i < report.cutoffs.size() && report.cutoffs[i] <= threshold;
         if (threshold <= 1 && !hasNoRange) {
             text += actions[i].name + " when the probability is " +
-                    (startsAbove(terms, report, i - 1) ? "above " : "at least ") +
+                    (startsAbove(policy, report, i - 1) ? "above " : "at least ") +
                     format::exact(format::significant(std::max(0.0, threshold), 6)) + ", otherwise ";
         }
     }
@@ -246,31 +244,31 @@ std::string describeRule(const Terms& terms, const Report& report) {
 }
 
 std::vector<SummaryLine> summarize(const Contract& contract) {
-    const Terms& terms = contract.terms;
-    const auto& groups = terms.groups;
-    std::vector<SummaryLine> lines{{"Policy", terms.policy + ", version " + std::to_string(contract.version)},
-                                   {"Decision", groups ? "By " + groups->column + ", as below. Any other group is held."
-                                                       : describeRule(terms, contract.report)}};
+    const ResolvedPolicy& terms = contract.terms;
+    std::vector<SummaryLine> lines{{"Policy", terms.policyName + ", version " + std::to_string(contract.version),
+                                    SummaryLine::Topic::VersionAndDates},
+                                   {"Decision", terms.hasGroups()
+                                                    ? "By " + terms.groupColumn + ", as below. Any other group is held."
+                                                    : describeRule(terms, contract.report)}};
     if (terms.capacity) {
-        lines.push_back({"Capacity", describeLimit(terms, contract.report)});
+        lines.push_back({"Capacity", describeLimit(terms, contract.report), SummaryLine::Topic::Capacity});
     }
     auto member = contract.report.members.begin();
-    for (const auto& [name, own] : groups ? partsOf(terms) : decltype(partsOf(terms))()) {
+    for (const ResolvedPolicy& own : terms.members) {
         const Report& figures = *member++;
-        lines.push_back({"Group " + name, describeRule(own, figures) + ' ' + describeCosts(own.costs.value()) + ' ' +
-                                              describeHolds(figures)});
+        lines.push_back({"Group " + own.group,
+                         describeRule(own, figures) + ' ' + describeCosts(own.costs) + ' ' + describeHolds(figures)});
     }
     const Report& report = contract.report;
-    lines.push_back({"Held", groups
+    lines.push_back({"Held", terms.hasGroups()
                                  ? counted(report.held.rows, "row") + ", " +
                                        format::percent(report.held.weight() / report.all.weight()) + " of the cohort."
                                  : describeHolds(report)});
-    lines.push_back({"Valid", "From " + toMinute(contract.notBefore) + " until " + toMinute(contract.expires) + "."});
-    if (terms.costs) {
-        lines.push_back({"Costs", describeCosts(*terms.costs) +
-                                      (report.worstCase ? ' ' + describeRanges(*terms.costs, *report.worstCase) : "")});
-        lines.push_back({"Threshold", describeThreshold(contract, *terms.costs)});
-    }
+    lines.push_back({"Valid", "From " + toMinute(contract.notBefore) + " until " + toMinute(contract.expires) + ".",
+                     SummaryLine::Topic::VersionAndDates});
+    lines.push_back({"Costs", describeCosts(terms.costs) +
+                                  (report.worstCase ? ' ' + describeRanges(terms.costs, *report.worstCase) : "")});
+    lines.push_back({"Threshold", describeThreshold(contract)});
     if (terms.auditShare > 0) {
         lines.push_back({"Audit", "The outcome of " + format::percent(terms.auditShare) +
                                       " of cases is collected whatever the action."});

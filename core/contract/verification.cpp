@@ -106,7 +106,7 @@ Verification verify(std::string_view envelopeText, const Trust& trust, Instant a
             result.reject(Reason::Revoked, "The trust file revokes this contract. Use another version.");
         }
         const Contract& contract = result.contract_.emplace(Contract::parse(envelope.payload()));
-        if (const auto policy = trust.policies.find(contract.terms.policy);
+        if (const auto policy = trust.policies.find(contract.terms.policyName);
             policy != trust.policies.end() && contract.version < policy->second.minVersion) {
             result.reject(Reason::Superseded, "This is version " + std::to_string(contract.version) +
                                                   ", and the trust file asks for version " +

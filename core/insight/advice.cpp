@@ -59,9 +59,10 @@ Advice adviceOn(const Analysis& analysis) {
         return {ImproveModel,
                 "Improve the model: its probabilities are about right, but tell little more than the base rate does."};
     }
-    if (const auto& costs = analysis.terms.costs; costs) {
-        const double saving = report.totalCost(*costs) - report.costModelCost(*costs);
-        if (saving > 0.01 * std::abs(report.totalCost(*costs))) {
+    if (const ResolvedPolicy* policy = analysis.policy()) {
+        const Bill bill = report.bill(*policy);
+        const double saving = bill.total() - bill.costModelTotal;
+        if (saving > 0.01 * std::abs(bill.total())) {
             return {MoveThreshold,
                     "Move the threshold: the probabilities hold, and the cost model's threshold would save " +
                         amount(saving) + " on this cohort."};
@@ -75,7 +76,7 @@ std::optional<BinNeeds> needsOf(const Bin& bin, const Analysis& analysis) {
     if (bin.status != BinStatus::Empty && bin.status != BinStatus::Thin && bin.status != BinStatus::Inconclusive) {
         return std::nullopt;
     }
-    const Gates& gates = analysis.terms.gates;
+    const Gates& gates = analysis.terms->gates;
     const Sums& sums = bin.sums;
     double rows = gates.minSupport;
     if (bin.status == BinStatus::Inconclusive) {
@@ -89,8 +90,9 @@ std::optional<BinNeeds> needsOf(const Bin& bin, const Analysis& analysis) {
     BinNeeds needs{rows - sums.rows,
                    format::significant(analysis.report.all.rows * rows / (sums.rows > 0 ? sums.rows : 3), 2),
                    std::nullopt};
-    if (!analysis.terms.rule.thresholds.empty()) {
-        const Decider decider(analysis.terms.groups ? analysis.terms : pricedTerms(analysis.terms, analysis.report));
+    if (!analysis.terms->rule.thresholds.empty()) {
+        const Decider decider =
+            analysis.terms.hasGroups() ? Decider(*analysis.terms) : pricedDecider(*analysis.terms, analysis.report);
         const Interval rates = sums.rows > 0 ? Interval{std::min(bin.interval.low, sums.meanScore()),
                                                         std::max(bin.interval.high, sums.meanScore())}
                                              : Interval{0, 1};
@@ -112,16 +114,6 @@ std::string describe(const BinNeeds& needs, const Bin& bin) {
                 ? "Its uncertainty could change the action here: the true rate may lie on either side of the threshold."
                 : "Its uncertainty would not change the action here: every plausible rate is on the same side of the "
                   "threshold.");
-}
-
-std::optional<std::string> hiddenBias(const Analysis& group, const Analysis& whole) {
-    // Among hundreds of small groups, one surprising row is no finding.
-    const auto& failures = group.qualification.failures;
-    const auto bias = std::ranges::find_if(failures, [&](const Failure& failure) {
-        return failure.gate == Gate::Bias && failure.rows >= whole.terms.gates.minSupport;
-    });
-    return bias != failures.end() && failureOf(whole, Gate::Bias) == nullptr ? std::optional(bias->finding)
-                                                                             : std::nullopt;
 }
 
 } // namespace calibrant

@@ -27,7 +27,4 @@ struct BinNeeds {
 std::optional<BinNeeds> needsOf(const Bin& bin, const Analysis& analysis);
 std::string describe(const BinNeeds& needs, const Bin& bin);
 
-/// The finding, if this group fails the `bias` test and the whole cohort does not.
-std::optional<std::string> hiddenBias(const Analysis& group, const Analysis& whole);
-
 } // namespace calibrant

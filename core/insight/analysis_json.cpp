@@ -1,8 +1,12 @@
 #include "insight/analysis_json.h"
 
 #include "contract/contract.h"
+#include "insight/action_figures.h"
 #include "insight/advice.h"
+#include "insight/capacity_questions.h"
+#include "insight/cost_curve.h"
 #include "insight/cost_questions.h"
+#include "insight/group_findings.h"
 #include "insight/sampling_noise.h"
 #include "insight/sensitivity.h"
 #include "policy/report_json.h"
@@ -13,9 +17,31 @@
 namespace calibrant {
 namespace {
 
+/// What follows from the report's figures, and so is in no contract.
+void addDerivedFigures(Json& json, const Analysis& analysis) {
+    const Report& report = analysis.report;
+    const ActionRates rates = actionRatesOf(report);
+    json["rates"] = {{"held", figureJson(rates.heldShare)},
+                     {"acted_on", figureJson(rates.actedShare)},
+                     {"false_positive", figureJson(rates.falsePositiveRate)},
+                     {"false_negative", figureJson(rates.falseNegativeRate)}};
+    const ResolvedPolicy* policy = analysis.policy();
+    if (policy == nullptr) {
+        return;
+    }
+    const MoveToMinimum move = moveToMinimumOf(report);
+    json["policy"]["move_to_minimum"] = {{"more_cases", figureJson(move.moreCases)},
+                                         {"more_events", figureJson(move.moreEvents)}};
+    if (const auto& capacity = policy->capacity) {
+        json["policy"]["capacity"]["demand"] = figureJson(demandOf(*policy, report, *capacity));
+        json["policy"]["capacity"]["limit_cost_per_batch"] = figureJson(limitCostPerBatch(*policy, report, *capacity));
+    }
+}
+
 Json partJson(Json json, const Analysis& analysis) {
     json.update(reportJson(analysis.report, analysis.terms, analysis.qualification));
     json.erase("gate_inputs");
+    addDerivedFigures(json, analysis);
     return json;
 }
 
@@ -26,6 +52,14 @@ Json statedSourceJson(const Evidence& evidence) {
     json.erase("path");
     json["filtered_out"] = cohort.findings.filteredOut;
     return json;
+}
+
+std::vector<double> hundredths() {
+    std::vector<double> thresholds;
+    for (int k = 1; k < 100; ++k) {
+        thresholds.push_back(k / 100.0);
+    }
+    return thresholds;
 }
 
 /// One list of rows, each made by `figuresOf`.
@@ -42,10 +76,9 @@ Json rowsJson(const Items& items, const FiguresOf& figuresOf) {
 
 Json groupsJson(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole, Instant now) {
     Json list = Json::array();
-    for (const Population& group : groups) {
-        const Analysis part = priceGroup(evidence, group, whole, now);
-        list.push_back(partJson({{"name", group.name}, {"hidden_bias", hiddenBias(part, whole).has_value()}}, part));
-    }
+    forEachGroupFinding(evidence, groups, whole, now, [&](const GroupFinding& group) {
+        list.push_back(partJson({{"name", group.name}, {"hidden_bias", group.hiddenBias.has_value()}}, group.analysis));
+    });
     return list;
 }
 
@@ -60,6 +93,7 @@ Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant no
                 {"could_change_action", needs->couldChangeAction ? Json(*needs->couldChangeAction) : Json()}};
         }
     }
+    addDerivedFigures(json, analysis);
     const Advice advice = adviceOn(analysis);
     json["groups"] = groupsJson(evidence, evidence.groups, analysis, now);
     json["calibrator"] = evidence.calibrator ? calibratorJson(*evidence.calibrator) : Json();
@@ -67,8 +101,9 @@ Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant no
         // Only `source` depends on a file's name.
         json["calibrator"]["fitted_on"].erase("name");
     }
-    if (analysis.terms.groups) {
-        json["policy"]["saving_over_one_threshold"] = figureJson(savingOverOneThreshold(evidence, analysis));
+    if (analysis.terms.hasGroups()) {
+        json["policy"]["saving_over_one_threshold"] =
+            figureJson(savingOverOneThreshold(evidence, *analysis.policy(), analysis.report));
     }
     json["source"] = statedSourceJson(evidence);
     json["remarks"] = remarksOnCosts(analysis);
@@ -76,7 +111,7 @@ Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant no
     return json;
 }
 
-Json curvesJson(const Evidence& evidence, Progress& progress) {
+Json curvesJson(const Evidence& evidence, const Analysis& analysis, Progress& progress) {
     const Tally& tally = evidence.whole.tally;
     const Sums& all = tally.total();
     Json json{{"ranking", rowsJson(rankingCuts(tally, 400), [&](const Cut& cut) {
@@ -94,6 +129,14 @@ Json curvesJson(const Evidence& evidence, Progress& progress) {
                                 [](const BandPoint& point) { return std::vector{point.score, point.low, point.high}; });
         json["histogram"] = rowsJson(histogram(tally, tally.whole(), edges),
                                      [](const Sums& bar) { return std::vector{bar.nonEvents(), bar.events}; });
+    }
+    if (const ResolvedPolicy* policy = analysis.policy(); policy != nullptr && !policy->hasGroups()) {
+        const std::vector<CurveStep> steps = curveSteps(Partition(evidence.whole, *policy), hundredths());
+        for (std::size_t cut = 0; cut < analysis.report.cutoffs.size(); ++cut) {
+            json["cost"].push_back(
+                rowsJson(costCurveOf(steps, *policy, analysis.report, cut),
+                         [](const CostStep& step) { return std::vector{step.from, step.to, step.cost}; }));
+        }
     }
     return json;
 }
@@ -122,27 +165,30 @@ Json candidatesJson(const std::vector<Candidate>& candidates, const Terms& terms
     return list;
 }
 
-Json sensitivityJson(const Evidence& evidence, const Analysis& analysis, Progress& progress) {
-    const SamplingNoise noise = noiseOf(evidence, analysis, progress);
-    const auto sensitivity = sensitivityOf(evidence, analysis);
+Json sensitivityJson(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report, Progress& progress) {
+    const SamplingNoise noise = noiseOf(evidence, policy, report, progress);
+    const auto sensitivity = sensitivityOf(evidence, policy, report);
     Json thresholds = Json::array();
     std::ranges::transform(noise.bestThresholds, std::back_inserter(thresholds), intervalJson);
-    std::vector<double> hundredths;
-    for (int k = 1; k < 100; ++k) {
-        hundredths.push_back(k / 100.0);
-    }
+
     return {{"cost_ratios_within_1_percent", sensitivity ? intervalJson(sensitivity->ratios) : Json()},
+            {"false_positive_range", sensitivity ? intervalJson(sensitivity->falsePositiveRange) : Json()},
+            {"false_negative_range", sensitivity ? intervalJson(sensitivity->falseNegativeRange) : Json()},
+            {"cost_by_limit", policy.capacity
+                                  ? rowsJson(costByLimit(evidence, policy, report, *policy.capacity, progress),
+                                             [](const CurvePoint& point) { return std::vector{point.x, point.y}; })
+                                  : Json()},
             {"minimax_threshold", figureJson(sensitivity ? sensitivity->minimaxThreshold : kUndefined)},
             {"minimax_avoidable_cost", figureJson(sensitivity ? sensitivity->minimaxAvoidable : kUndefined)},
             {"total_cost_interval", intervalJson(noise.totalCost)},
             {"min_threshold_intervals", thresholds},
             {"cross_validated_cost", figureJson(noise.crossValidatedCost)},
             {"miscalibration_cost", figureJson(noise.miscalibrationCost)},
-            {"net_benefit", rowsJson(decisionCurve(evidence.whole.tally, hundredths),
+            {"net_benefit", rowsJson(decisionCurve(evidence.whole.tally, hundredths()),
                                      [](const NetBenefit& point) {
                                          return std::vector{point.threshold, point.model, point.actingOnAll};
                                      })},
-            {"event_rate", sensitivity ? rowsJson(eventRateCurve(evidence, analysis),
+            {"event_rate", sensitivity ? rowsJson(eventRateCurve(evidence, policy, report),
                                                   [](const RateShift& point) {
                                                       return std::vector{point.eventRate, point.costPerCase,
                                                                          point.leastCostPerCase};

@@ -10,13 +10,13 @@ Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant no
 
 /// The parts that are added on request.
 Json groupsJson(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole, Instant now);
-Json curvesJson(const Evidence& evidence, Progress& progress);
+Json curvesJson(const Evidence& evidence, const Analysis& analysis, Progress& progress);
 Json comparisonJson(const ModelComparison& comparison);
 
 Json candidatesJson(const std::vector<Candidate>& candidates, const Terms& terms, Instant now);
 
-/// Sensitivity, net benefit, the event rate and sampling noise. The terms must have costs.
-Json sensitivityJson(const Evidence& evidence, const Analysis& analysis, Progress& progress);
+/// Sensitivity, net benefit, the event rate, sampling noise and what other limits would cost.
+Json sensitivityJson(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report, Progress& progress);
 Json scenariosJson(const Evidence& evidence, const Study& study, Instant now);
 
 } // namespace calibrant

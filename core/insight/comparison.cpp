@@ -23,39 +23,44 @@ struct Variances {
 /// slot's value; that is counted from its mean, so that the rows still add up to the total.
 class RowCosts {
 public:
-    RowCosts(const Evidence& evidence, const Analysis& analysis) : table_(analysis.terms.costs) {
-        const Terms& terms = analysis.terms;
+    RowCosts(const Evidence& evidence, const Analysis& analysis) : policy_(analysis.policy()) {
+        if (policy_ == nullptr) {
+            return;
+        }
         const Report& report = analysis.report;
         if (report.allocation) {
-            limited_ = limitedActionOf(terms);
+            limited_ = policy_->limitedAction();
             slotValue_ = report.allocation->slotValue;
             slotShare_ = report.actions()[limited_].weight() / report.all.weight();
         }
-        for (const std::string& name : terms.groups ? evidence.cohort->groupNames : std::vector<std::string>(1)) {
-            auto& policy = policies_.emplace_back();
-            if (terms.costs && (!terms.groups || terms.groups->members.contains(name))) {
-                const Terms priced =
-                    terms.groups ? pricedTerms(memberTerms(terms, name), report.members.at(memberIndex(terms, name)))
-                                 : pricedTerms(terms, report);
-                policy.emplace(Decider(priced), priced.costs.value());
-            }
+        for (const std::string& name :
+             policy_->hasGroups() ? evidence.cohort->groupNames : std::vector<std::string>(1)) {
+            const auto part = policy_->hasGroups() ? policy_->memberIndex(name) : 0;
+            groups_.push_back(
+                {policy_->costsOf(name),
+                 part ? std::optional(pricedDecider(policy_->parts()[*part], report.parts()[*part])) : std::nullopt});
         }
     }
 
     [[nodiscard]] double of(double probability, double outcome, std::size_t group) const {
-        const auto& policy = policies_[policies_.size() == 1 ? 0 : group];
-        const auto action = policy ? policy->first.decide(probability) : std::nullopt;
-        if (!table_) {
+        if (policy_ == nullptr) {
             return kUndefined;
         }
-        const Price price =
-            action ? policy->second.actions[*action].price : (policy ? policy->second : *table_).holdPrice();
+        const Group& own = groups_[groups_.size() == 1 ? 0 : group];
+        const auto action = own.decider ? own.decider->decide(probability) : std::nullopt;
+        const Price price = action ? own.costs.actions[*action].price : own.costs.holdPrice();
         return price.expected(outcome) + slotValue_ * ((action == limited_ ? 1 : 0) - slotShare_);
     }
 
 private:
-    std::optional<CostTable> table_;
-    std::vector<std::optional<std::pair<Decider, CostTable>>> policies_;
+    struct Group {
+        CostTable costs;
+        /// Absent for a group that is held.
+        std::optional<Decider> decider;
+    };
+
+    const ResolvedPolicy* policy_;
+    std::vector<Group> groups_;
     std::size_t limited_ = kMaxActions;
     double slotValue_ = 0;
     double slotShare_ = 0;
@@ -180,8 +185,8 @@ Evidence measureForComparison(const CohortPtr& other, const Evidence& current, s
     return measure(other, plan, progress);
 }
 
-ModelComparison compare(const EvidencePtr& current, const Terms& resolved, const EvidencePtr& other, Instant now,
-                        Progress& progress) {
+ModelComparison compare(const EvidencePtr& current, const ResolvedTerms& resolved, const EvidencePtr& other,
+                        Instant now, Progress& progress) {
     if (current->isRankingOnly() || other->isRankingOnly()) {
         throw InputError(
             "Raw scores are not probabilities, so there is nothing to lay over each other. Fit a calibrator first.");
@@ -194,7 +199,7 @@ ModelComparison compare(const EvidencePtr& current, const Terms& resolved, const
             comparison.own.evidence = onSharedRows(current, *other->cohort, progress);
         }
     }
-    Terms terms = resolved;
+    Terms terms = editable(resolved);
     if (other->cohort->source.settings.by != current->cohort->source.settings.by) {
         terms.groups.reset();
     }

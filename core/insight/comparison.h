@@ -36,7 +36,7 @@ Evidence measureForComparison(const CohortPtr& other, const Evidence& current, s
 
 /// Prices both under the same bins, costs, rule and capacity, and by group if both have the terms' groups. Takes a pass
 /// over the rows, so it is for a worker.
-ModelComparison compare(const EvidencePtr& current, const Terms& resolved, const EvidencePtr& other, Instant now,
-                        Progress& progress);
+ModelComparison compare(const EvidencePtr& current, const ResolvedTerms& resolved, const EvidencePtr& other,
+                        Instant now, Progress& progress);
 
 } // namespace calibrant

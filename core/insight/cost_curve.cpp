@@ -26,15 +26,15 @@ double costBetween(const std::vector<Sums>& below, const CostTable& costs) {
 
 } // namespace
 
-std::vector<CostStep> costCurveOf(const std::vector<CurveStep>& steps, const Analysis& analysis, std::size_t cut) {
-    const Report& report = analysis.report;
-    const CostTable& costs = analysis.terms.costs.value();
-    std::optional<Limit> limit = limitOf(analysis.terms, report.all.weight());
+std::vector<CostStep> costCurveOf(const std::vector<CurveStep>& steps, const ResolvedPolicy& policy,
+                                  const Report& report, std::size_t cut) {
+    const CostTable& costs = policy.costs;
+    std::optional<Limit> limit = limitOf(policy, report.all.weight());
     if (limit && limit->action != cut && limit->action != cut + 1) {
         limit.reset();
     }
-    const std::optional<CapacityRule> capacityRule = limit ? std::optional(CapacityRule(analysis.terms)) : std::nullopt;
-    const std::vector<double>& others = limit ? analysis.terms.rule.thresholds : report.cutoffs;
+    const std::optional<CapacityRule> capacityRule = limit ? std::optional(CapacityRule(policy)) : std::nullopt;
+    const std::vector<double>& others = limit ? policy.rule.thresholds : report.cutoffs;
     const double lowest = cut == 0 ? 0 : std::max(0.0, others[cut - 1]);
     const double highest = cut + 1 == others.size() ? 1 : std::min(1.0, others[cut + 1]);
     std::vector<Sums> fixed(1);

@@ -16,8 +16,8 @@ struct CostStep {
 };
 
 /// Between the threshold's neighbours. Under a capacity, the other end of the limited action's range gives way as far
-/// as it must, and the curve stops where the limit would move this cut-off instead. The terms must have costs, and no
-/// groups.
-std::vector<CostStep> costCurveOf(const std::vector<CurveStep>& steps, const Analysis& analysis, std::size_t cut);
+/// as it must, and the curve stops where the limit would move this cut-off instead. The policy must have no groups.
+std::vector<CostStep> costCurveOf(const std::vector<CurveStep>& steps, const ResolvedPolicy& policy,
+                                  const Report& report, std::size_t cut);
 
 } // namespace calibrant

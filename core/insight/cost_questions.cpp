@@ -9,11 +9,11 @@ namespace calibrant {
 
 std::vector<std::string> remarksOnCosts(const Analysis& analysis) {
     std::vector<std::string> remarks;
-    const auto& costs = analysis.terms.costs;
-    if (!costs) {
+    const ResolvedPolicy* policy = analysis.policy();
+    if (policy == nullptr) {
         return remarks;
     }
-    for (const std::string& name : costs->neverCheapest()) {
+    for (const std::string& name : policy->costs.neverCheapest()) {
         remarks.push_back(inQuotes(name) + " never pays: at every probability another action is expected to cost no "
                                            "more. Lower its costs or remove it, or the table cannot be signed.");
     }
@@ -23,7 +23,7 @@ std::vector<std::string> remarksOnCosts(const Analysis& analysis) {
     const bool missesAll =
         unacted > 0.98 && report.costModelRanges[0].eventWeight > 0.98 * report.decided().eventWeight;
     const bool takesAll = report.costModelRanges.back().weight() > 0.98 * report.decided().weight();
-    if (remarks.empty() && !analysis.terms.capacity && (takesAll || missesAll)) {
+    if (remarks.empty() && !policy->capacity && (takesAll || missesAll)) {
         remarks.push_back(std::string("At these costs nearly ") + (missesAll ? "no one" : "everyone") +
                           " is acted on (" + format::percent(1 - unacted) +
                           "), so the scores hardly matter. If the real limit is how many cases can be handled, set a "
@@ -33,41 +33,44 @@ std::vector<std::string> remarksOnCosts(const Analysis& analysis) {
 }
 
 std::string describeOrigin(const Analysis& analysis) {
-    const auto& costs = analysis.terms.costs;
-    const Source source = analysis.terms.rule.source;
-    if (!costs || source == Source::CostModel) {
-        return costs ? "It follows the costs, and is best if the probabilities are right." : "No costs are declared.";
+    const ResolvedPolicy* policy = analysis.policy();
+    if (policy == nullptr) {
+        return "No costs are declared.";
     }
+    const Source source = policy->rule.source;
+    if (source == Source::CostModel) {
+        return "It follows the costs, and is best if the probabilities are right.";
+    }
+    const Bill bill = analysis.report.bill(*policy);
     if (source == Source::Capacity) {
-        const Bill bill = analysis.report.bill(*costs);
-        const double added = bill.total() - bill.unlimitedTotal;
+        const double added = bill.limitCost();
         return "It follows the costs within the limit, which " +
                (analysis.report.allocation.value().binds()
                     ? (added < 0 ? "saves " : "adds ") + format::amount(std::abs(added))
                     : "turns no one away") +
                " on this cohort.";
     }
-    const double price = analysis.totalCost() - analysis.report.costModelCost(*costs);
+    const double price = bill.total() - bill.costModelTotal;
     return "On this cohort " + describeSource(source) + " costs " +
            (price == 0 ? "the same as" : format::amount(std::abs(price)) + (price > 0 ? " more than" : " less than")) +
-           " the cost model" + (analysis.terms.capacity ? " within the limit" : "") +
+           " the cost model" + (policy->capacity ? " within the limit" : "") +
            (source == Source::Empirical ? ", with hindsight." : ".");
 }
 
-double savingOverOneThreshold(const Evidence& evidence, const Analysis& analysis) {
+double savingOverOneThreshold(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report) {
     std::vector<PricedPart> parts;
-    for (auto& [name, terms] : partsOf(analysis.terms)) {
-        terms.rule = {Source::Override, terms.rule.tie, analysis.terms.rule.thresholds, {}};
-        parts.push_back({{groupNamed(evidence, name), terms}, terms});
+    for (ResolvedPolicy own : policy.members) {
+        own.rule = {Source::Override, own.rule.tie, policy.rule.thresholds, {}};
+        parts.push_back({{groupNamed(evidence, own.group), own}, own});
     }
-    settleRules(parts, analysis.report.all.weight());
+    settleRules(parts, report.all.weight());
     double saving = 0;
-    auto member = analysis.report.members.begin();
+    auto member = report.members.begin();
     for (const PricedPart& part : parts) {
-        const CostTable& costs = part.terms.costs.value();
         const auto& allocation = part.report.allocation;
-        saving += member->costOf(allocation ? allocation->actions : part.partition.byAction(part.terms), costs) -
-                  member->totalCost(costs);
+        saving +=
+            member->costOf(allocation ? allocation->actions : part.partition.byAction(part.policy), part.policy.costs) -
+            member->bill(part.policy).total();
         ++member;
     }
     return saving;
@@ -81,12 +84,12 @@ std::string describeThresholds(const std::vector<double>& thresholds) {
     return parts.empty() ? "–" : join(parts, " and ");
 }
 
-std::vector<std::string> describe(const Sensitivity& sensitivity, const Analysis& analysis) {
+std::vector<std::string> describe(const Sensitivity& sensitivity, const ResolvedPolicy& policy, const Report& report) {
     using format::amount;
     const Interval& ratios = sensitivity.ratios;
     const std::string range =
         std::isinf(ratios.high) ? amount(ratios.low) + " or more" : format::interval(ratios, amount);
-    const std::vector<Action>& actions = analysis.terms.costs.value().actions;
+    const std::vector<Action>& actions = policy.costs.actions;
     const bool isNet = actions[0].price.ifNoEvent != 0 || actions[1].price.ifEvent != 0;
     const double ratio = sensitivity.falseNegative / sensitivity.falsePositive;
     std::vector<std::string> sentences{
@@ -95,7 +98,7 @@ std::vector<std::string> describe(const Sensitivity& sensitivity, const Analysis
         (std::isnan(ratios.low) ? "At no such ratio is this threshold within 1% of the best."
                                 : "This threshold is within 1% of the best if the true ratio is " + range +
                                       (within(ratio, ratios.low, ratios.high) ? "." : ", and yours is outside that."))};
-    if (const auto& worst = analysis.report.worstCase) {
+    if (const auto& worst = report.worstCase) {
         sentences.push_back(
             "Within your ranges, the worst case is a false positive at " + amount(worst->prices[1].ifNoEvent) +
             " and a false negative at " + amount(worst->prices[0].ifEvent) + ": " + amount(worst->avoidableCost) +
@@ -107,9 +110,9 @@ std::vector<std::string> describe(const Sensitivity& sensitivity, const Analysis
     return sentences;
 }
 
-std::vector<std::string> describe(const SamplingNoise& noise, const Analysis& analysis) {
+std::vector<std::string> describe(const SamplingNoise& noise, const ResolvedPolicy& policy, const Report& report) {
     using format::amount;
-    const Bill bill = analysis.report.bill(analysis.terms.costs.value());
+    const Bill bill = report.bill(policy);
     std::vector<std::string> sentences{
         "The cohort minimum, " + amount(bill.minimumTotal) +
         ", is picked with hindsight. On rows that played no part in picking it, it costs " +
@@ -117,7 +120,7 @@ std::vector<std::string> describe(const SamplingNoise& noise, const Analysis& an
     sentences.push_back(noise.miscalibrationCost > 0.005 * std::abs(bill.costModelTotal)
                             ? "The difference, " + amount(noise.miscalibrationCost) + ", is due to miscalibration."
                             : "So it has no real edge, and next to none of the cost is due to miscalibration.");
-    const std::vector<Action>& actions = analysis.terms.costs.value().actions;
+    const std::vector<Action>& actions = policy.costs.actions;
     for (std::size_t cut = 0; cut < noise.bestThresholds.size(); ++cut) {
         const Interval& interval = noise.bestThresholds[cut];
         sentences.push_back("By chance alone the cheapest threshold" +

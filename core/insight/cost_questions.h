@@ -14,13 +14,13 @@ std::string describeOrigin(const Analysis& analysis);
 
 /// What the groups' own thresholds save over the one threshold of the terms' table, with each group's rows priced by
 /// its own table either way. The terms must have groups.
-double savingOverOneThreshold(const Evidence& evidence, const Analysis& analysis);
+double savingOverOneThreshold(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report);
 
 /// "0.150 and 0.625".
 std::string describeThresholds(const std::vector<double>& thresholds);
 
 /// In sentences.
-std::vector<std::string> describe(const Sensitivity& sensitivity, const Analysis& analysis);
-std::vector<std::string> describe(const SamplingNoise& noise, const Analysis& analysis);
+std::vector<std::string> describe(const Sensitivity& sensitivity, const ResolvedPolicy& policy, const Report& report);
+std::vector<std::string> describe(const SamplingNoise& noise, const ResolvedPolicy& policy, const Report& report);
 
 } // namespace calibrant

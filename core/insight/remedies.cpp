@@ -50,14 +50,19 @@ private:
         }
     }
 
+    [[nodiscard]] std::optional<std::size_t> memberAtFault() const {
+        return failure_.group ? analysis_.policy()->memberIndex(*failure_.group) : std::nullopt;
+    }
+
     void support() {
         if (!failure_.action) {
             holdBins();
             autoBins();
             return;
         }
-        const std::vector<double> cuts =
-            (failure_.group ? memberTerms(analysis_.terms, *failure_.group) : analysis_.terms).rule.thresholds;
+        const auto member = memberAtFault();
+        const std::vector<double>& cuts =
+            member ? analysis_.policy()->members[*member].rule.thresholds : analysis_.terms->rule.thresholds;
         const std::size_t action = *failure_.action;
         change("Hold that side").terms =
             withRangeHeld(study_.terms, analysis_.terms, action == 0 ? 0 : cuts[action - 1],
@@ -65,10 +70,7 @@ private:
     }
 
     void gap() {
-        const Report& report = failure_.group
-                                   ? analysis_.report.members.at(memberIndex(analysis_.terms, *failure_.group))
-                                   : analysis_.report;
-        if (report.bins[failure_.bins[0]].status == BinStatus::Inconclusive) {
+        if (failure_.cause == Failure::Cause::InconclusiveBins) {
             autoBins();
         } else {
             recalibrate();

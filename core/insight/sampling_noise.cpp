@@ -24,9 +24,10 @@ struct Cells {
     Limit limit;
 };
 
-Cells cellsFor(const Population& population, const Terms& terms, std::optional<Limit> limit, std::size_t count) {
-    const Partition partition(population, terms);
-    Cells cells{{}, {}, terms.costs.value(), limit.value_or(Limit{kMaxActions})};
+Cells cellsFor(const Population& population, const ResolvedPolicy& policy, std::optional<Limit> limit,
+               std::size_t count) {
+    const Partition partition(population, policy);
+    Cells cells{{}, {}, policy.costs, limit.value_or(Limit{kMaxActions})};
     cells.limit.slots /= std::max(partition.decided(population.tally.whole()).weight(), 1e-300);
     for (const Span& span : cellsOf(population.tally, count)) {
         if (const Sums sums = partition.decided(span); sums.rows > 0) {
@@ -91,19 +92,17 @@ double crossValidated(const Cells& cells, std::mt19937_64& random) {
     return cost;
 }
 
-Interval totalCostInterval(const Analysis& analysis) {
+Interval totalCostInterval(const ResolvedPolicy& policy, const Report& whole) {
     std::vector<std::pair<Sums, Price>> priced;
-    const Report& whole = analysis.report;
-    const auto parts = partsOf(analysis.terms);
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        const Report& report = whole.members.empty() ? whole : whole.members[i];
-        const CostTable& costs = parts[i].second.costs.value();
+    for (std::size_t i = 0; i < policy.parts().size(); ++i) {
+        const Report& report = whole.parts()[i];
+        const CostTable& costs = policy.parts()[i].costs;
         priced.emplace_back(report.held, costs.holdPrice());
         for (std::size_t action = 0; action < costs.actions.size(); ++action) {
             priced.emplace_back(report.actions()[action], costs.actions[action].price);
         }
     }
-    priced.emplace_back(whole.otherGroups, analysis.terms.costs.value().holdPrice());
+    priced.emplace_back(whole.otherGroups, policy.costs.holdPrice());
     std::mt19937_64 random(1);
     std::vector<double> totals(5 * kResamples);
     for (double& total : totals) {
@@ -113,7 +112,7 @@ Interval totalCostInterval(const Analysis& analysis) {
             total += price.of(drawn);
             weight += drawn.weight();
         }
-        total = weight > 0 ? total * whole.all.weight() / weight : analysis.totalCost();
+        total = weight > 0 ? total * whole.all.weight() / weight : whole.bill(policy).total();
     }
     return middleOf(totals);
 }
@@ -138,22 +137,21 @@ void resampleThresholds(const Cells& cells, SamplingNoise& noise, Progress& prog
 
 } // namespace
 
-SamplingNoise noiseOf(const Evidence& evidence, const Analysis& analysis, Progress& progress) {
-    const CostTable& costs = analysis.terms.costs.value();
+SamplingNoise noiseOf(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report,
+                      Progress& progress) {
+    const Bill bill = report.bill(policy);
     SamplingNoise noise;
-    noise.totalCost = totalCostInterval(analysis);
-    noise.crossValidatedCost = analysis.report.bill(costs).held;
-    const auto parts = partsOf(analysis.terms);
-    for (const auto& part : parts) {
-        const Population& population = analysis.terms.groups ? groupNamed(evidence, part.first) : evidence.whole;
-        std::optional<Limit> limit = limitOf(part.second, analysis.report.all.weight());
-        if (limit && analysis.terms.groups) {
+    noise.totalCost = totalCostInterval(policy, report);
+    noise.crossValidatedCost = bill.held;
+    const auto parts = policy.parts();
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const Population& population = policy.hasGroups() ? groupNamed(evidence, parts[i].group) : evidence.whole;
+        std::optional<Limit> limit = limitOf(parts[i], report.all.weight());
+        if (limit && policy.hasGroups()) {
             // Each group keeps the slots that the cohort minimum gives it.
-            limit->slots = analysis.report.members.at(memberIndex(analysis.terms, part.first))
-                               .minimum.actions[limit->action]
-                               .weight();
+            limit->slots = report.members.at(i).minimum.actions[limit->action].weight();
         }
-        const Cells cells = cellsFor(population, part.second, limit, std::max<std::size_t>(200, kCells / parts.size()));
+        const Cells cells = cellsFor(population, parts[i], limit, std::max<std::size_t>(200, kCells / parts.size()));
         std::vector<double> rounds(kRounds);
         forEachIndex(kRounds, [&](std::size_t round) {
             progress.throwIfCancelled();
@@ -161,11 +159,11 @@ SamplingNoise noiseOf(const Evidence& evidence, const Analysis& analysis, Progre
             rounds[round] = crossValidated(cells, random);
         });
         noise.crossValidatedCost += std::accumulate(rounds.begin(), rounds.end(), 0.0) / kRounds;
-        if (!analysis.terms.groups) {
+        if (!policy.hasGroups()) {
             resampleThresholds(cells, noise, progress);
         }
     }
-    noise.miscalibrationCost = std::max(0.0, analysis.report.costModelCost(costs) - noise.crossValidatedCost);
+    noise.miscalibrationCost = std::max(0.0, bill.costModelTotal - noise.crossValidatedCost);
     return noise;
 }
 

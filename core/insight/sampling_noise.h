@@ -19,6 +19,6 @@ struct SamplingNoise {
 
 /// Bootstraps, and cross-validates in five folds, over a few thousand cells of the tally, so that the work does not
 /// grow with the cohort. The terms must have costs.
-SamplingNoise noiseOf(const Evidence& evidence, const Analysis& analysis, Progress& progress);
+SamplingNoise noiseOf(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report, Progress& progress);
 
 } // namespace calibrant

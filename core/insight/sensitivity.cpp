@@ -41,6 +41,16 @@ Span cutsWithin(const Partition& partition, const std::optional<Limit>& limit) {
             })};
 }
 
+/// What the wrong one of two actions adds to the right one, from its least to its most.
+Interval rangeOfError(const std::vector<CostTable>& corners, std::size_t wrong, double Price::* outcome) {
+    Interval range{kInfinity, -kInfinity};
+    for (const CostTable& corner : corners) {
+        const double added = corner.actions[wrong].price.*outcome - corner.actions[1 - wrong].price.*outcome;
+        range = {std::min(range.low, added), std::max(range.high, added)};
+    }
+    return range;
+}
+
 /// The best cut need not be a corner of the hull, so all are searched, by branch and bound.
 class MinimaxSearch {
 public:
@@ -128,18 +138,18 @@ double Sensitivity::avoidableShare(double falsePositiveCost, double falseNegativ
     return exceeds(costOf(errors), least) ? costOf(errors) / least - 1 : 0;
 }
 
-std::optional<Sensitivity> sensitivityOf(const Evidence& evidence, const Analysis& analysis) {
-    const auto& costs = analysis.terms.costs;
-    if (!costs || costs->actions.size() != 2 || !costs->neverCheapest().empty() || analysis.terms.groups) {
+std::optional<Sensitivity> sensitivityOf(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report) {
+    const CostTable& costs = policy.costs;
+    if (costs.actions.size() != 2 || !costs.neverCheapest().empty() || policy.hasGroups()) {
         return std::nullopt;
     }
-    const Partition partition(evidence.whole, analysis.terms);
-    const std::vector<Sums>& actions = analysis.report.actions();
+    const Partition partition(evidence.whole, policy);
+    const std::vector<Sums>& actions = report.actions();
     Sensitivity result;
-    result.falsePositive = costs->actions[1].price.ifNoEvent - costs->actions[0].price.ifNoEvent;
-    result.falseNegative = costs->actions[0].price.ifEvent - costs->actions[1].price.ifEvent;
+    result.falsePositive = costs.actions[1].price.ifNoEvent - costs.actions[0].price.ifNoEvent;
+    result.falseNegative = costs.actions[0].price.ifEvent - costs.actions[1].price.ifEvent;
     result.errors = {actions[1].nonEventWeight, actions[0].eventWeight};
-    const std::optional<Limit> limit = limitOf(analysis.terms, analysis.report.all.weight());
+    const std::optional<Limit> limit = limitOf(policy, report.all.weight());
     const Span cuts = cutsWithin(partition, limit);
     result.hullErrors = {{partition.decided({cuts.begin, partition.tally().size()}).nonEventWeight,
                           partition.decided({0, cuts.begin}).eventWeight}};
@@ -149,12 +159,14 @@ std::optional<Sensitivity> sensitivityOf(const Evidence& evidence, const Analysi
     }
     if (limit) {
         // These may share the last slots among equal scores, which no cut does.
-        const std::vector<Sums>& least = analysis.report.minimum.actions;
+        const std::vector<Sums>& least = report.minimum.actions;
         result.hullErrors.insert(result.hullErrors.end(),
                                  {result.errors, {least[1].nonEventWeight, least[0].eventWeight}});
     }
     result.ratios = ratiosNearBest(result);
-    if (std::vector<CostTable> corners = costs->corners(); !corners.empty()) {
+    if (std::vector<CostTable> corners = costs.corners(); !corners.empty()) {
+        result.falsePositiveRange = rangeOfError(corners, 1, &Price::ifNoEvent);
+        result.falseNegativeRange = rangeOfError(corners, 0, &Price::ifEvent);
         const MinimaxSearch search(partition, std::move(corners), limit);
         result.minimaxThreshold =
             search.cut < partition.tally().size() ? partition.tally().score(search.cut) : kInfinity;
@@ -174,15 +186,15 @@ std::vector<NetBenefit> decisionCurve(const Tally& tally, const std::vector<doub
     return curve;
 }
 
-std::vector<RateShift> eventRateCurve(const Evidence& evidence, const Analysis& analysis) {
-    const Partition partition(evidence.whole, analysis.terms);
-    const Report& report = analysis.report;
-    const std::optional<Limit> limit = limitOf(analysis.terms, report.all.weight());
+std::vector<RateShift> eventRateCurve(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report) {
+    const Partition partition(evidence.whole, policy);
+
+    const std::optional<Limit> limit = limitOf(policy, report.all.weight());
     std::vector<RateShift> curve;
     for (int step = -16; step <= 16; ++step) {
         // Events that are so many times as common cost as much as events that are so many times as dear.
         const double factor = std::exp2(step / 8.0);
-        CostTable costs = analysis.terms.costs.value();
+        CostTable costs = policy.costs;
         costs.hold = costs.holdPrice();
         costs.hold->ifEvent *= factor;
         std::ranges::for_each(costs.actions, [factor](Action& action) { action.price.ifEvent *= factor; });

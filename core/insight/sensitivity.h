@@ -10,6 +10,9 @@ namespace calibrant {
 struct Sensitivity {
     double falsePositive = 0;
     double falseNegative = 0;
+    /// From the least to the most that each may be, within the costs' ranges. Undefined without ranges.
+    Interval falsePositiveRange;
+    Interval falseNegativeRange;
     /// The ratios of the second to the first at which the present actions cost within 1% of the best. Undefined if
     /// none.
     Interval ratios;
@@ -27,7 +30,7 @@ struct Sensitivity {
 };
 
 /// Nothing unless the terms have two actions, each the cheaper for one outcome, and no groups.
-std::optional<Sensitivity> sensitivityOf(const Evidence& evidence, const Analysis& analysis);
+std::optional<Sensitivity> sensitivityOf(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report);
 
 struct NetBenefit {
     double threshold = 0;
@@ -43,7 +46,7 @@ struct RateShift {
     /// With the threshold that would then be cheapest.
     double leastCostPerCase = 0;
 };
-/// From a quarter of the present odds to four times them, with each outcome's scores as they are. Needs costs.
-std::vector<RateShift> eventRateCurve(const Evidence& evidence, const Analysis& analysis);
+/// From a quarter of the present odds to four times them, with each outcome's scores as they are.
+std::vector<RateShift> eventRateCurve(const Evidence& evidence, const ResolvedPolicy& policy, const Report& report);
 
 } // namespace calibrant

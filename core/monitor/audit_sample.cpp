@@ -40,14 +40,13 @@ Interval CostSample::interval() const {
     return {std::max(least_, std::min(mean(), centre - half)), std::min(most_, std::max(mean(), centre + half))};
 }
 
-CostSpread CostSpread::of(const Report& report, const Terms& resolved) {
+CostSpread CostSpread::of(const Report& report, const ResolvedPolicy& policy) {
     double sum = 0;
     double squares = 0;
-    std::size_t member = 0;
-    for (const auto& [name, terms] : partsOf(resolved)) {
-        const std::vector<Sums>& cases = (resolved.groups ? report.members.at(member++) : report).actions();
+    for (std::size_t part = 0; part < policy.parts().size(); ++part) {
+        const std::vector<Sums>& cases = report.parts()[part].actions();
         for (std::size_t i = 0; i < cases.size(); ++i) {
-            const Price price = terms.costs.value().actions.at(i).price;
+            const Price price = policy.parts()[part].costs.actions.at(i).price;
             sum += price.of(cases[i]);
             squares += Price{price.ifEvent * price.ifEvent, price.ifNoEvent * price.ifNoEvent}.of(cases[i]);
         }

@@ -65,7 +65,7 @@ struct CostSpread {
     double deviation = 0;
 
     /// The terms must have costs.
-    static CostSpread of(const Report& report, const Terms& resolved);
+    static CostSpread of(const Report& report, const ResolvedPolicy& policy);
     /// Half the width of the 95% interval from so many audited cases, as a share of the mean.
     [[nodiscard]] double precisionFrom(double audited) const;
     /// The inverse.

@@ -93,7 +93,7 @@ std::vector<Shift> shiftsIn(const LiveDays& live, const Contract& contract) {
         }
     }
     for (std::size_t i = 0; i < live.byAction.size(); ++i) {
-        add("had a score that calls for " + inQuotes(contract.terms.costs.value().actions[i].name), live.byAction[i],
+        add("had a score that calls for " + inQuotes(contract.terms.costs.actions[i].name), live.byAction[i],
             report.ranges.at(i).weight());
     }
     return shifts;
@@ -156,7 +156,7 @@ std::string outageIn(const std::vector<LiveDays>& stretches, const Contract& con
 }
 
 /// Whether the ids of the outcomes that match no decision are likely to be those of decisions that lack an outcome.
-/// UnmatchedOutcomes alone prove nothing, since a table of outcomes may well hold other cases too. Empty if not.
+/// Unmatched outcomes alone prove nothing, since a table of outcomes may well hold other cases too. Empty if not.
 std::string lackOfOutcomes(const LiveLog& log, const LogWindows& stretches) {
     const UnmatchedOutcomes& unmatched = log.unmatched;
     const LiveDays& whole = stretches.whole;

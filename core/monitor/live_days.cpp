@@ -9,18 +9,18 @@ namespace {
 
 using DayCounts = std::map<Day, LiveDays>;
 
-LiveDays noCasesOn(Day day, const Terms& terms) {
+LiveDays noCasesOn(Day day, const ResolvedPolicy& terms) {
     return {.days = {day, day},
-            .byBin = std::vector<double>(terms.bins.count + 1),
-            .byAction = std::vector<double>(terms.costs.value().actions.size())};
+            .byBin = std::vector<double>(terms.binCount() + 1),
+            .byAction = std::vector<double>(terms.costs.actions.size())};
 }
 
 DayCounts countByDay(const LiveLog& log, Instant at) {
-    const Terms& terms = log.contract.terms;
-    const Decider bins(withoutGroupsOrCapacity(terms));
+    const ResolvedPolicy& terms = log.contract.terms;
+    const Decider bins(terms);
     const GroupRules groupRules(terms);
-    std::vector<const GroupRule*> pages;
-    std::ranges::transform(log.groupNames, std::back_inserter(pages),
+    std::vector<const GroupRule*> rules;
+    std::ranges::transform(log.groupNames, std::back_inserter(rules),
                            [&](const std::string& name) { return groupRules.forGroup(name); });
     DayCounts counts;
     const auto countsOn = [&](Day day) { return &counts.try_emplace(day, noCasesOn(day, terms)).first->second; };
@@ -38,7 +38,7 @@ DayCounts countByDay(const LiveLog& log, Instant at) {
             ++today->heldBy[one.reason.value()];
             continue;
         }
-        const GroupRule* groupRule = pages[one.group];
+        const GroupRule* groupRule = rules[one.group];
         ++today->byAction[terms.capacity && groupRule != nullptr ? groupRule->decider.actionFor(one.probability)
                                                                  : one.action];
         if (log.outcomeDueAt(one) <= at && (one.isAudited || terms.auditShare == 0)) {

@@ -228,10 +228,8 @@ void JoinProblemCount::add(std::string_view id) {
 
 std::vector<CostTable> LiveLog::costsByGroup() const {
     std::vector<CostTable> tables;
-    for (const std::string& name : groupNames) {
-        const bool isMember = contract.terms.groups && contract.terms.groups->members.contains(name);
-        tables.push_back(isMember ? memberTerms(contract.terms, name).costs.value() : contract.terms.costs.value());
-    }
+    std::ranges::transform(groupNames, std::back_inserter(tables),
+                           [this](const std::string& name) { return contract.terms.costsOf(name); });
     return tables;
 }
 

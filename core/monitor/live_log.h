@@ -43,7 +43,7 @@ struct UnmatchedOutcomes {
     JoinProblemCount all;
     /// The rows that did find their decision.
     double joined = 0;
-    /// The unmatched below the first of those, and so not just the table's older history.
+    /// The unmatched rows below the first of those, and so not just the table's older history.
     double afterFirstJoin = 0;
     /// Those below the last, where the table runs forward in time.
     double newest = 0;

@@ -24,7 +24,7 @@ bool requireWhole(const Batch& batch) {
 
 std::uint8_t actionNamed(const Contract& contract, std::string_view cell, std::uint64_t line) {
     std::vector<std::string> names;
-    const std::vector<Action>& actions = contract.terms.costs.value().actions;
+    const std::vector<Action>& actions = contract.terms.costs.actions;
     if (const auto exact = std::ranges::find(actions, withoutFormulaGuard(cell), &Action::name);
         exact != actions.end()) {
         return static_cast<std::uint8_t>(exact - actions.begin());

@@ -15,10 +15,10 @@ class Slicer {
 public:
     Slicer(const LiveLog& log, const FairSample& sample, Monitoring& result)
         : log_(log), sample_(sample), terms_(log.contract.terms), result_(result), costs_(log.costsByGroup()),
-          decider_(withoutGroupsOrCapacity(terms_)) {
+          decider_(terms_) {
         const Report& promised = log.contract.report;
-        const CostTable& table = terms_.costs.value();
-        const Bill bill = promised.bill(table);
+        const CostTable& table = terms_.costs;
+        const Bill bill = promised.bill(terms_);
         result.whole.name = "All";
         result.whole.promisedCost = CostSpread::of(promised, terms_).mean;
         for (std::size_t i = 0; i < table.actions.size(); ++i) {
@@ -26,18 +26,17 @@ public:
             add(result.actions, table.actions[i].name, weight / promised.all.weight()).promisedCost =
                 (bill.actions[i].ifEvent + bill.actions[i].ifNoEvent) / weight;
             abstain_ = asciiLower(table.actions[i].name) == "abstain" ? i : abstain_;
-            limited_ = terms_.capacity && terms_.capacity->action == table.actions[i].name ? i : limited_;
         }
         add(result.actions, "hold", promised.held.weight() / promised.all.weight());
         for (const Bin& bin : promised.bins) {
             add(result.bins, bin.label(), bin.sums.weight() / promised.all.weight());
         }
-        for (const std::string& name : terms_.groups ? log.groupNames : std::vector<std::string>()) {
+        for (const std::string& name : terms_.hasGroups() ? log.groupNames : std::vector<std::string>()) {
             Slice& group = add(result.groups, name, kUndefined);
-            if (terms_.groups->members.contains(name)) {
-                const Report& member = promised.members.at(memberIndex(terms_, name));
+            if (const auto index = terms_.memberIndex(name)) {
+                const Report& member = promised.members.at(*index);
                 group.promisedShare = member.all.weight() / promised.all.weight();
-                group.promisedCost = CostSpread::of(member, memberTerms(terms_, name)).mean;
+                group.promisedCost = CostSpread::of(member, terms_.members[*index]).mean;
             }
         }
         findPeriods();
@@ -72,7 +71,7 @@ public:
         count(result_.whole, one, facts);
         count(result_.periods[periodOfDay_.at(dayOf(one.decidedAt))], one, facts);
         count(one.isHeld() ? result_.actions.back() : result_.actions[one.action], one, facts);
-        if (terms_.groups) {
+        if (terms_.hasGroups()) {
             count(result_.groups[one.group], one, facts);
         }
         if (!std::isnan(one.probability)) {
@@ -151,19 +150,19 @@ private:
 
     const LiveLog& log_;
     const FairSample& sample_;
-    const Terms& terms_;
+    const ResolvedPolicy& terms_;
     Monitoring& result_;
     std::vector<CostTable> costs_;
     Decider decider_;
     std::map<Day, std::size_t> periodOfDay_;
     std::size_t abstain_ = SIZE_MAX;
-    std::size_t limited_ = SIZE_MAX;
+    std::size_t limited_ = terms_.limitedAction();
 };
 
 /// The fair sample is a cohort of probabilities, so the signed gates judge it as they judged the evidence.
 Analysis judge(const LiveLog& log, const FairSample& sample, Instant at, Progress& progress) {
-    Terms terms = log.contract.terms;
-    terms.rule.source = Source::Override;
+    Terms terms = editable(log.contract.terms);
+    terms.rule.source = ChosenRule{log.contract.terms.rule.thresholds};
     terms.capacity.reset();
     auto cohort = std::make_shared<Cohort>();
     if (terms.groups) {
@@ -188,7 +187,7 @@ Analysis judge(const LiveLog& log, const FairSample& sample, Instant at, Progres
 
 void addAlerts(Monitoring& result, const LiveLog& log, const FairSample& sample, Instant at) {
     const Slice& all = result.whole;
-    const Terms& terms = log.contract.terms;
+    const ResolvedPolicy& terms = log.contract.terms;
     const auto alert = [&](Alert::Kind kind, const std::string& message) { result.alerts.push_back({kind, message}); };
     if (all.unlabelled > 0 && !sample.hasAudit()) {
         alert(Alert::Kind::SelectiveLabels,

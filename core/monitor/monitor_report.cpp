@@ -139,7 +139,7 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
     constexpr std::array bases{"No cases yet: none is mature, or those with an outcome may not stand for the rest.",
                                "Every mature decision.", "The audit sample alone, since other cases lack outcomes."};
     std::vector<SummaryLine> lines{
-        {"Decisions", amount(all.decisions) + " under " + log.contract.terms.policy + ", version " +
+        {"Decisions", amount(all.decisions) + " under " + log.contract.terms.policyName + ", version " +
                           std::to_string(log.contract.version) + ". Held: " + (holds.empty() ? "none" : join(holds)) +
                           ". Overridden: " + amount(all.overrides) + '.'},
         {"Outcomes",
@@ -186,7 +186,14 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
 std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices) {
     std::vector<SliceColumn> columns{
         {"Cases", "Decided or held.", &Slice::decisions, amount},
-        {"Held", "Given no decision.", &Slice::held, amount},
+        {"Held", "Given no decision.", &Slice::held, amount, false,
+         [](const Slice& slice) {
+             std::vector<std::string> lines;
+             for (const auto& [reason, count] : slice.heldBy) {
+                 lines.push_back(amount(count) + ' ' + kReasonNames(reason));
+             }
+             return join(lines, "\n");
+         }},
         {"Abstained", "Given the action named abstain.", &Slice::abstentions, amount},
         {"Overridden", "Another action was taken than the policy's.", &Slice::overrides, amount},
         {"Capacity used", "The share of the batches' slots that these cases took.", &Slice::capacityUse,
@@ -200,7 +207,7 @@ std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices) {
          format::probability},
         {"Observed", "The event rate.", [](const Slice& slice) { return slice.fair.eventRate(); }, format::probability},
         {"Gap", "Between the two.", [](const Slice& slice) { return slice.fair.gap(); },
-         [](double gap) { return format::fixed(gap, 4); }},
+         [](double gap) { return format::fixed(gap, 4); }, true},
         {"Brier", "The mean squared error.", &Slice::brier, format::metric},
         {"Cost a case", "Of the policy's own actions.", [](const Slice& slice) { return slice.policyCost.mean(); },
          amount},
@@ -209,7 +216,7 @@ std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices) {
          [](const Slice& slice) { return slice.fair.rows > 0 ? slice.realizedCost() : kUndefined; }, amount}};
     std::erase_if(columns, [&](const SliceColumn& column) {
         return std::ranges::none_of(slices, [&](const Slice& slice) {
-            return column.title == "Gap" ? slice.fair.rows > 0 : std::abs(column.figure(slice)) > 0;
+            return column.showsZero ? !std::isnan(column.figure(slice)) : std::abs(column.figure(slice)) > 0;
         });
     });
     return columns;

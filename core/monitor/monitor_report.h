@@ -17,6 +17,10 @@ struct SliceColumn {
     std::string explanation;
     std::function<double(const Slice&)> figure;
     std::string (*spell)(double);
+    /// Whether a figure of 0 is worth a column.
+    bool showsZero = false;
+    /// More about one slice's figure, a line for each part.
+    std::string (*detail)(const Slice&) = nullptr;
 };
 
 /// Those that have something to say of these slices.

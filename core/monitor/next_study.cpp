@@ -16,9 +16,9 @@ namespace {
 /// The signed key, unless the log's ids are not made of it or it would repeat the column of groups.
 std::vector<std::string> keyAfter(const LiveLog& log) {
     const std::vector<std::string>& key = log.contract.settings.id;
-    const auto& groups = log.contract.terms.groups;
+    const std::string& groups = log.contract.terms.groupColumn;
     bool fits = !key.empty() && key[0] != kNoId &&
-                !(groups && std::ranges::count(key, columnKey(groups->column), columnKey) > 0);
+                (groups.empty() || std::ranges::count(key, columnKey(groups), columnKey) == 0);
     for (std::size_t i = 0; fits && key.size() > 1 && i < log.cases.size(); ++i) {
         fits = log.id(i).empty() || partsOfCaseId(log.id(i)).size() == key.size();
     }
@@ -40,9 +40,7 @@ ImportSettings settingsAfter(const LiveLog& log) {
         settings.positive = log.positive;
         settings.negative = log.negative;
     }
-    if (const auto& groups = log.contract.terms.groups) {
-        settings.by = groups->column;
-    }
+    settings.by = log.contract.terms.groupColumn;
     return settings;
 }
 
@@ -79,15 +77,13 @@ void writeCase(CsvWriter& csv, const ImportSettings& settings, const LiveLog& lo
 }
 
 Study studyAfter(const Contract& contract, const DateRange& window, const CohortSource& cohort) {
-    Study study{cohort, contract.terms};
+    Study study{cohort, editable(contract.terms)};
     Terms& terms = study.terms;
     terms.scope.window = window;
     terms.scope.names["evaluation"] = "live-to-" + toText(window.to);
     terms.attest.clear();
-    if (!terms.rule.isChosen()) {
-        const std::optional<Capacity> capacity = terms.capacity;
-        terms.setRule({terms.rule.source, terms.rule.tie, {}, {}});
-        terms.capacity = capacity;
+    if (terms.rule.chosen() == nullptr) {
+        terms.setRule(terms.rule.source);
     }
     if (contract.calibrator) {
         study.calibrator = CalibratorPlan{contract.calibrator->map.method};

@@ -10,16 +10,14 @@ namespace calibrant {
 namespace {
 
 void requireReplayable(const Contract& live, const Contract& candidate) {
-    if (!candidate.terms.costs) {
-        throw InputError("The candidate has no costs, and so no policy to try. Give it a cost table.");
-    }
+
     if (candidate.settings.scale != live.settings.scale) {
         throw InputError("The candidate reads scores as " + kScaleNames(candidate.settings.scale) +
                          ", but the log's are " + kScaleNames(live.settings.scale) + ". Give it the same scale.");
     }
-    if (const auto& groups = candidate.terms.groups;
-        groups && (!live.terms.groups || columnKey(live.terms.groups->column) != columnKey(groups->column))) {
-        throw InputError("The candidate decides by " + inQuotes(groups->column) +
+    if (const std::string& column = candidate.terms.groupColumn;
+        !column.empty() && columnKey(live.terms.groupColumn) != columnKey(column)) {
+        throw InputError("The candidate decides by " + inQuotes(column) +
                          ", which the log does not record. Try one without groups.");
     }
 }
@@ -51,7 +49,7 @@ public:
     [[nodiscard]] const GroupRules& groupRules() const { return engine_.groupRules(); }
 
     /// Once for each case.
-    CaseDecision rule(std::size_t index) {
+    CaseDecision decide(std::size_t index) {
         CaseDecision decision = unlimited(index);
         if (decision.claim && slots_ && !slots_->take(*decision.claim, [&] { return lotAt(index); })) {
             decision.turnAway();
@@ -60,12 +58,10 @@ public:
     }
 
 private:
-    [[nodiscard]] CaseDecision unlimited(std::size_t index) const {
-        return engine_.rule(log_.cases[index].score, log_.groupNames[log_.cases[index].group]);
-    }
-    [[nodiscard]] std::uint64_t lotAt(std::size_t index) const {
-        const LiveCase& one = log_.cases[index];
-        return lotOf(scoreIds_.digestOf(log_.id(index), one.score, log_.groupNames[one.group]));
+    [[nodiscard]] CaseDecision unlimited(std::size_t index) const { return engine_.decide(caseAt(index)); }
+    [[nodiscard]] std::uint64_t lotAt(std::size_t index) const { return lotOf(scoreIds_.digestOf(caseAt(index))); }
+    [[nodiscard]] serving::Case caseAt(std::size_t index) const {
+        return {log_.id(index), log_.cases[index].score, log_.groupNames[log_.cases[index].group]};
     }
 
     const LiveLog& log_;
@@ -83,7 +79,10 @@ Contract loadCandidate(const std::string& path, Progress& progress) {
     const Study study = loadStudy(path);
     const Evidence evidence =
         measure(std::make_shared<Cohort>(readCohort(study.cohort, progress, {})), study.calibrator, progress);
-    return contractOf(evidence, price(evidence, study.terms, now()));
+    if (const auto candidate = contractOf(evidence, price(evidence, study.terms, now()))) {
+        return *candidate;
+    }
+    throw InputError("The candidate has no costs, and so no policy to try. Give it a cost table.");
 }
 
 Shadow replay(const LiveLog& log, const Contract& candidate, Instant at, Progress& progress) {
@@ -99,9 +98,9 @@ Shadow replay(const LiveLog& log, const Contract& candidate, Instant at, Progres
         if (!isReplayed(one)) {
             continue;
         }
-        const CaseDecision decision = rerun.rule(i);
+        const CaseDecision decision = rerun.decide(i);
         const GroupRule* groupRule = rerun.groupRules().forGroup(log.groupNames[one.group]);
-        const CostTable& costs = groupRule != nullptr ? groupRule->costs : candidate.terms.costs.value();
+        const CostTable& costs = groupRule != nullptr ? groupRule->costs : candidate.terms.costs;
         const std::uint8_t after = decision.action ? static_cast<std::uint8_t>(*decision.action) : LiveCase::kHold;
         std::optional<std::uint8_t> before = LiveCase::kHold;
         if (!one.isHeld()) {

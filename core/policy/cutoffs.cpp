@@ -1,7 +1,5 @@
 #include "policy/cutoffs.h"
 
-#include "policy/decision.h"
-
 #include <bit>
 
 namespace calibrant {
@@ -21,22 +19,22 @@ double leastProbability(double low, double high, const Reached& reached) {
 
 } // namespace
 
-Interval limitedRangeOf(const Terms& resolved) {
-    const std::vector<double>& cuts = resolved.rule.thresholds;
-    const std::size_t limited = limitedActionOf(resolved);
+Interval limitedRangeOf(const ResolvedPolicy& policy) {
+    const std::vector<double>& cuts = policy.rule.thresholds;
+    const std::size_t limited = policy.limitedAction();
     return {limited == 0 ? 0 : std::clamp(cuts[limited - 1], 0.0, 1.0),
             limited == cuts.size() ? 1 : std::clamp(cuts[limited], 0.0, 1.0)};
 }
 
-std::vector<double> cutoffsOf(const Terms& resolved, const std::optional<Allocation>& allocation) {
-    std::vector<double> cuts = resolved.rule.thresholds;
+std::vector<double> cutoffsOf(const ResolvedPolicy& policy, const std::optional<Allocation>& allocation) {
+    std::vector<double> cuts = policy.rule.thresholds;
     if (!allocation || !allocation->binds()) {
         return cuts;
     }
-    const CapacityRule capacityRule(resolved);
+    const CapacityRule capacityRule(policy);
     const std::size_t limited = capacityRule.limitedAction();
-    const double from = limitedRangeOf(resolved).low;
-    const double to = limitedRangeOf(resolved).high;
+    const double from = limitedRangeOf(policy).low;
+    const double to = limitedRangeOf(policy).high;
     const double bar =
         allocation->marginalShare > 0 ? std::nextafter(allocation->slotValue, -kInfinity) : allocation->slotValue;
     const double lowest = capacityRule.risingSaving(from) > bar ? from : allocation->cutoff;
@@ -60,32 +58,30 @@ std::vector<double> cutoffsOf(const Terms& resolved, const std::optional<Allocat
     return cuts;
 }
 
-bool startsAbove(const Terms& resolved, const Report& report, std::size_t cut) {
-    if (!report.allocation || !report.allocation->binds()) {
-        return resolved.rule.tie == Tie::Lower;
+bool startsAbove(const ResolvedTerms& terms, const Report& report, std::size_t cut) {
+    if (terms.policy() == nullptr || !report.allocation || !report.allocation->binds()) {
+        return terms->rule.tie == Tie::Lower;
     }
-    return report.allocation->marginalShare > 0 && cut == limitedActionOf(resolved);
+    return report.allocation->marginalShare > 0 && cut == terms.policy()->limitedAction();
 }
 
-Terms underCostModel(Terms terms) {
-    terms.rule = {
-        terms.capacity ? Source::Capacity : Source::CostModel, terms.rule.tie, terms.costs.value().thresholds(), {}};
-    return terms;
+ResolvedPolicy underCostModel(ResolvedPolicy policy) {
+    policy.rule = {
+        sourceNameOf(CostModelRule{}, policy.capacity.has_value()), policy.rule.tie, policy.costs.thresholds(), {}};
+    return policy;
 }
 
-std::vector<double> costModelCutoffs(const Terms& resolved, const Report& report) {
-    return resolved.groups ? std::vector<double>() : cutoffsOf(underCostModel(resolved), report.costModelAllocation);
+std::vector<double> costModelCutoffs(const ResolvedPolicy& policy, const Report& report) {
+    return policy.hasGroups() ? std::vector<double>() : cutoffsOf(underCostModel(policy), report.costModelAllocation);
 }
 
-Terms pricedTerms(const Terms& resolved, const Report& report) {
-    Terms priced = withoutGroupsOrCapacity(resolved);
-    priced.rule.source = resolved.rule.source;
-    priced.rule.thresholds = report.cutoffs;
+Decider pricedDecider(EvaluationTerms terms, const Report& report) {
+    terms.rule.thresholds = report.cutoffs;
     if (report.allocation && report.allocation->binds()) {
         // A cut-off under a limit is the first score that gets the action, and need not be a round number.
-        priced.rule.tie = Tie::Upper;
+        terms.rule.tie = Tie::Upper;
     }
-    return priced;
+    return Decider(terms);
 }
 
 } // namespace calibrant

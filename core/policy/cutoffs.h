@@ -1,28 +1,27 @@
 #pragma once
 
+#include "policy/decision.h"
 #include "policy/report.h"
 
 namespace calibrant {
 
 /// The probabilities that would get the limited action, were there room for all.
-Interval limitedRangeOf(const Terms& resolved);
+Interval limitedRangeOf(const ResolvedPolicy& policy);
 
-/// Where one group's policy, or that of terms without groups, changes action once `allocation` has filled its slots.
-std::vector<double> cutoffsOf(const Terms& resolved, const std::optional<Allocation>& allocation);
+/// Where one group's policy, or one without groups, changes action once `allocation` has filled its slots.
+std::vector<double> cutoffsOf(const ResolvedPolicy& policy, const std::optional<Allocation>& allocation);
+
+/// The cut-offs of the cost model, whatever the policy's own rule. Empty where it has groups.
+std::vector<double> costModelCutoffs(const ResolvedPolicy& policy, const Report& report);
 
 /// Whether a case that lies just on this one of the report's cut-offs falls on its lower side. Under a limit that is
 /// so at the top of the limited range, where the cases at the edge share the last slots.
-bool startsAbove(const Terms& resolved, const Report& report, std::size_t cut);
-
-/// The cut-offs of the cost model, whatever the terms' own rule. The terms must have costs. Empty where they have
-/// groups.
-std::vector<double> costModelCutoffs(const Terms& resolved, const Report& report);
+bool startsAbove(const ResolvedTerms& terms, const Report& report, std::size_t cut);
 
 /// The same costs and capacity, under the cost model's thresholds. Groups' own thresholds are left as they are.
-Terms underCostModel(Terms terms);
+ResolvedPolicy underCostModel(ResolvedPolicy policy);
 
-/// The policy as it is priced, for all that states or draws it: the report's cut-offs as plain thresholds, with no
-/// capacity and no groups.
-Terms pricedTerms(const Terms& resolved, const Report& report);
+/// Decides as the report was priced: by its cut-offs as plain thresholds.
+Decider pricedDecider(EvaluationTerms terms, const Report& report);
 
 } // namespace calibrant

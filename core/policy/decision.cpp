@@ -1,13 +1,11 @@
 #include "policy/decision.h"
 
-#include <utility>
-
 namespace calibrant {
 namespace {
 
-std::vector<std::size_t> fallbacksOf(const Terms& terms, std::size_t limited, bool followsCosts) {
+std::vector<std::size_t> fallbacksOf(const CostTable& costs, std::size_t limited, bool followsCosts) {
     std::vector<std::size_t> fallbacks;
-    for (std::size_t i = 0; i < terms.costs.value().actions.size(); ++i) {
+    for (std::size_t i = 0; i < costs.actions.size(); ++i) {
         if (i + 1 == limited || i == limited + 1 || (followsCosts && i != limited)) {
             fallbacks.push_back(i);
         }
@@ -15,20 +13,21 @@ std::vector<std::size_t> fallbacksOf(const Terms& terms, std::size_t limited, bo
     return fallbacks;
 }
 
-Terms withOnly(Terms terms, const std::vector<std::size_t>& actions) {
-    CostTable& costs = terms.costs.value();
-    const std::vector<Action> all = std::exchange(costs.actions, {});
-    std::ranges::transform(actions, std::back_inserter(costs.actions), [&](std::size_t i) { return all[i]; });
+EvaluationTerms withOnly(const ResolvedPolicy& policy, const std::vector<std::size_t>& actions) {
+    CostTable costs;
+    std::ranges::transform(actions, std::back_inserter(costs.actions),
+                           [&](std::size_t i) { return policy.costs.actions[i]; });
+    EvaluationTerms terms = policy;
     terms.rule.thresholds = costs.thresholds();
     return terms;
 }
 
 } // namespace
 
-Decider::Decider(const Terms& resolved)
-    : edges_(resolved.bins.edges), held_(resolved.bins.count), thresholds_(resolved.rule.thresholds),
-      tie_(resolved.rule.tie), numeric_(resolved.numeric) {
-    for (const std::size_t bin : resolved.heldBins) {
+Decider::Decider(const EvaluationTerms& terms)
+    : edges_(terms.edges), held_(terms.binCount()), thresholds_(terms.rule.thresholds), tie_(terms.rule.tie),
+      numeric_(terms.numeric) {
+    for (const std::size_t bin : terms.heldBins) {
         held_.at(bin) = true;
     }
 }
@@ -69,10 +68,10 @@ bool Decider::isTie(double probability) const {
     return std::ranges::any_of(thresholds_, [&](double threshold) { return ties(effective(probability), threshold); });
 }
 
-CapacityRule::CapacityRule(const Terms& resolved)
-    : limited_(limitedActionOf(resolved)), followsCosts_(resolved.rule.followsCosts()),
-      fallbacks_(fallbacksOf(resolved, limited_, followsCosts_)), others_(withOnly(resolved, fallbacks_)) {
-    const std::vector<Action>& actions = resolved.costs.value().actions;
+CapacityRule::CapacityRule(const ResolvedPolicy& policy)
+    : limited_(policy.limitedAction()), followsCosts_(policy.rule.followsCosts()),
+      fallbacks_(fallbacksOf(policy.costs, limited_, followsCosts_)), others_(withOnly(policy, fallbacks_)) {
+    const std::vector<Action>& actions = policy.costs.actions;
     for (const std::size_t i : fallbacks_) {
         const Price saving{actions[i].price.ifEvent - actions[limited_].price.ifEvent,
                            actions[i].price.ifNoEvent - actions[limited_].price.ifNoEvent};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "policy/terms.h"
+#include "policy/resolved.h"
 
 namespace calibrant {
 
@@ -8,7 +8,7 @@ namespace calibrant {
 /// out by binary search, and then agree row for row with deciding each one.
 class Decider {
 public:
-    explicit Decider(const Terms& resolved);
+    explicit Decider(const EvaluationTerms& terms);
 
     /// The index of the action for a probability, or nothing where the policy holds. Capacity plays no part.
     [[nodiscard]] std::optional<std::size_t> decide(double probability) const;
@@ -35,8 +35,8 @@ private:
 /// What a case stands to gain from the action that capacity limits, and what it gets instead.
 class CapacityRule {
 public:
-    /// The terms must have costs and a capacity.
-    explicit CapacityRule(const Terms& resolved);
+    /// The policy must have a capacity.
+    explicit CapacityRule(const ResolvedPolicy& policy);
 
     [[nodiscard]] std::size_t limitedAction() const { return limited_; }
     /// Under the cost model only a case that saves something wants a slot. Under any other rule all do that lie between

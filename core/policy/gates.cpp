@@ -11,7 +11,8 @@ using format::percent;
 
 class GateKeeper {
 public:
-    GateKeeper(const Report& report, const Terms& terms) : report_(report), terms_(terms), gates_(terms.gates) {}
+    GateKeeper(const Report& report, const EvaluationTerms& terms, const ResolvedPolicy* policy)
+        : report_(report), terms_(terms), policy_(policy), gates_(terms.gates) {}
 
     Qualification run(Instant now) {
         if (report_.bins.empty()) {
@@ -20,7 +21,7 @@ public:
                   "Fit a calibrator."});
             result_.unchecked = {Gate::Support, Gate::Coverage, Gate::Events, Gate::Gap, Gate::Bias, Gate::Resolution};
         } else {
-            terms_.groups ? judgeMembers() : judgeProbabilities();
+            policy_ != nullptr && policy_->hasGroups() ? judgeMembers() : judgeProbabilities();
             coverage();
             std::erase_if(result_.unchecked, [this](Gate gate) { return result_.hasFailed(gate); });
         }
@@ -68,8 +69,9 @@ private:
     /// Each on its own rows.
     void judgeMembers() {
         auto member = report_.members.begin();
-        for (const auto& [name, terms] : partsOf(terms_)) {
-            GateKeeper own(*member++, terms);
+        for (const ResolvedPolicy& policy : policy_->members) {
+            const std::string& name = policy.group;
+            GateKeeper own(*member++, policy, &policy);
             own.judgeProbabilities();
             std::ranges::for_each(own.result_.unchecked, [this](Gate gate) { leaveUnchecked(gate); });
             for (Failure& failure : own.result_.failures) {
@@ -106,13 +108,14 @@ private:
         if (const auto empty = binsThatAre(BinStatus::Empty); !empty.empty()) {
             fail({Gate::Support,
                   "No rows have a score in " + labelsOf(empty) + ", so nothing supports a decision there.",
-                  "A bin needs " + needed + ": hold these scores, or use automatic bins.", empty});
+                  "A bin needs " + needed + ": hold these scores, or use automatic bins.", Failure::Cause::EmptyBins,
+                  empty});
         }
         if (const auto thin = binsThatAre(BinStatus::Thin); !thin.empty()) {
             const std::string rows = thin.size() == 1 ? " has only " + counted(report_.bins[thin[0]].sums.rows, "row")
                                                       : " have too few rows";
             fail({Gate::Support, labelsOf(thin) + rows + " to support a decision; a bin needs " + needed + ".",
-                  "Hold these scores, use automatic bins, or collect more rows.", thin});
+                  "Hold these scores, use automatic bins, or collect more rows.", Failure::Cause::ThinBins, thin});
         }
     }
 
@@ -129,12 +132,13 @@ private:
     }
 
     void actionSupport() {
-        for (std::size_t i = 0; terms_.costs && i < report_.ranges.size(); ++i) {
+        for (std::size_t i = 0; policy_ != nullptr && i < report_.ranges.size(); ++i) {
             if (report_.ranges[i].rows < gates_.minSupport && reachesAnOpenBin(i)) {
                 fail({Gate::Support,
-                      "The action " + inQuotes(terms_.costs->actions[i].name) + " rests on " +
+                      "The action " + inQuotes(policy_->costs.actions[i].name) + " rests on " +
                           counted(report_.ranges[i].rows, "row") + " and needs " + amount(gates_.minSupport) + ".",
                       "Put a bin edge at the threshold and hold that side.",
+                      Failure::Cause::ThinAction,
                       {},
                       i});
             }
@@ -176,11 +180,12 @@ private:
 
     void gap() {
         if (const auto bins = binsThatAre(BinStatus::Miscalibrated); !bins.empty()) {
-            fail({Gate::Gap, worstGapOf(bins), "Recalibrate the model, or hold these scores.", bins});
+            fail({Gate::Gap, worstGapOf(bins), "Recalibrate the model, or hold these scores.",
+                  Failure::Cause::MiscalibratedBins, bins});
         }
         if (const auto bins = binsThatAre(BinStatus::Inconclusive); !bins.empty()) {
             fail({Gate::Gap, worstGapOf(bins) + " There are too few rows to tell it from chance.",
-                  "Use automatic or wider bins, or collect more rows.", bins});
+                  "Use automatic or wider bins, or collect more rows.", Failure::Cause::InconclusiveBins, bins});
         }
     }
 
@@ -210,17 +215,19 @@ private:
     }
 
     void biasByAction() {
-        const std::vector<Sums> ranges = terms_.costs ? report_.ranges : std::vector{report_.decided()};
+        const std::vector<Sums> ranges = policy_ != nullptr ? report_.ranges : std::vector{report_.decided()};
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             const double oddsRatio = std::exp(std::abs(logit(ranges[i].eventRate()) - logit(ranges[i].meanScore())));
             if (isBeyondChance(ranges[i]) && exceeds(oddsRatio, gates_.maxOddsRatio)) {
-                const std::string where = "For the " + counted(ranges[i].rows, "row") +
-                                          (terms_.costs ? " under " + inQuotes(terms_.costs->actions[i].name) : "");
+                const std::string where =
+                    "For the " + counted(ranges[i].rows, "row") +
+                    (policy_ != nullptr ? " under " + inQuotes(policy_->costs.actions[i].name) : "");
                 const char* direction = ranges[i].eventRate() > ranges[i].meanScore() ? "understated" : "overstated";
                 fail({Gate::Bias,
                       where + ' ' + forecastOf(ranges[i]) + ". The odds are " + direction + ' ' + amount(oddsRatio) +
                           " times, where " + format::exact(gates_.maxOddsRatio) + " is allowed.",
                       "Recalibrate the model before its scores are priced as probabilities.",
+                      Failure::Cause::Other,
                       {},
                       i,
                       {},
@@ -340,18 +347,20 @@ private:
     }
 
     const Report& report_;
-    const Terms& terms_;
+    const EvaluationTerms& terms_;
+    /// Null without costs.
+    const ResolvedPolicy* policy_;
     const Gates& gates_;
     Qualification result_;
 };
 
 } // namespace
 
-Qualification qualify(const Report& report, const Terms& resolved, Instant now) {
-    return GateKeeper(report, resolved).run(now);
+Qualification qualify(const Report& report, const ResolvedTerms& resolved, Instant now) {
+    return GateKeeper(report, *resolved, resolved.policy()).run(now);
 }
 
-std::optional<Instant> freshUntil(const Terms& terms) {
+std::optional<Instant> freshUntil(const Declarations& terms) {
     if (!terms.scope.window) {
         return std::nullopt;
     }

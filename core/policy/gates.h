@@ -36,10 +36,14 @@ inline constexpr std::array<std::string_view, 12> kGateTitles{"Every bin and act
                                                               "The calibrator was fitted on other rows"};
 
 struct Failure {
+    /// What is wrong, where a gate can fail in more than one way.
+    enum class Cause : std::uint8_t { Other, EmptyBins, ThinBins, ThinAction, MiscalibratedBins, InconclusiveBins };
+
     Gate gate = Gate::Support;
     /// What was measured, against which limit.
     std::string finding;
     std::string remedy;
+    Cause cause = Cause::Other;
     /// The bins at fault, or else the action whose range is.
     std::vector<std::size_t> bins = {};
     std::optional<std::size_t> action = {};
@@ -61,9 +65,9 @@ struct Qualification {
     [[nodiscard]] bool isUnchecked(Gate gate) const { return std::ranges::find(unchecked, gate) != unchecked.end(); }
 };
 
-Qualification qualify(const Report& report, const Terms& resolved, Instant now);
+Qualification qualify(const Report& report, const ResolvedTerms& resolved, Instant now);
 
 /// The last moment at which the evidence is fresh, if the terms have a window.
-std::optional<Instant> freshUntil(const Terms& terms);
+std::optional<Instant> freshUntil(const Declarations& terms);
 
 } // namespace calibrant

@@ -2,10 +2,10 @@
 
 namespace calibrant {
 
-GroupRules::GroupRules(const Terms& resolved) : hasGroups_(resolved.groups.has_value()) {
-    for (const auto& [name, terms] : partsOf(resolved)) {
-        rules_.emplace(name, GroupRule{terms.costs.value(), Decider(terms),
-                                       terms.capacity ? std::optional(CapacityRule(terms)) : std::nullopt});
+GroupRules::GroupRules(const ResolvedPolicy& policy) : hasGroups_(policy.hasGroups()) {
+    for (const ResolvedPolicy& part : policy.parts()) {
+        rules_.emplace(part.group, GroupRule{part.costs, Decider(part),
+                                             part.capacity ? std::optional(CapacityRule(part)) : std::nullopt});
     }
 }
 

@@ -15,11 +15,10 @@ struct GroupRule {
     [[nodiscard]] std::optional<double> claimOf(std::size_t action, double probability) const;
 };
 
-/// How resolved terms decide a case of any group.
+/// How a policy decides a case of any group.
 class GroupRules {
 public:
-    /// The terms must have costs.
-    explicit GroupRules(const Terms& resolved);
+    explicit GroupRules(const ResolvedPolicy& policy);
 
     /// Null for a group that the terms do not list.
     [[nodiscard]] const GroupRule* forGroup(std::string_view group) const;

@@ -80,8 +80,11 @@ inline constexpr std::array<MetricField, 14> kMetricFields{{
     {"unc", "Uncertainty (UNC)", &Metrics::unc, MetricField::Kind::Both, "The Brier score of the base rate alone."},
 }};
 
-inline constexpr std::array<std::string_view, 3> kMetricKindTitles{
-    "Calibration: are the probabilities right?", "Ranking: are cases in the right order?", "Both together"};
+/// Each kind's name, and the question that it answers.
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kMetricKinds{
+    {{"Calibration", "are the probabilities right?"},
+     {"Ranking", "are cases in the right order?"},
+     {"Both together", ""}}};
 
 /// As tables show it: "0.1833", with the interval if there is one.
 std::string describeFigure(const Metrics& metrics, const MetricField& field);

@@ -17,6 +17,13 @@ BinStatus statusOf(const Bin& bin, const Gates& gates) {
                                                                              : BinStatus::Miscalibrated;
 }
 
+template <typename List>
+void addEach(List& totals, const List& parts) {
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+        totals[i] += parts.at(i);
+    }
+}
+
 } // namespace
 
 Sums Report::decided() const {
@@ -43,6 +50,15 @@ double Bill::total() const {
     return sum;
 }
 
+Bill& Bill::operator+=(const Bill& other) {
+    addEach(actions, other.actions);
+    for (double Bill::* sum : {&Bill::held, &Bill::costModelTotal, &Bill::minimumTotal, &Bill::unlimitedTotal,
+                               &Bill::unlimitedCostModelTotal}) {
+        this->*sum += other.*sum;
+    }
+    return *this;
+}
+
 double Report::costOf(const std::vector<Sums>& byAction, const CostTable& costs) const {
     double total = costs.holdPrice().of(held);
     for (std::size_t i = 0; i < byAction.size(); ++i) {
@@ -51,9 +67,15 @@ double Report::costOf(const std::vector<Sums>& byAction, const CostTable& costs)
     return total;
 }
 
-Bill Report::bill(const CostTable& costs) const {
-    if (pooledBill) {
-        return *pooledBill;
+Bill Report::bill(const ResolvedPolicy& policy) const {
+    const CostTable& costs = policy.costs;
+    if (policy.hasGroups()) {
+        const double others = costs.holdPrice().of(otherGroups);
+        Bill sum{std::vector<Price>(costs.actions.size()), others, others, others, others, others};
+        for (std::size_t i = 0; i < policy.members.size(); ++i) {
+            sum += members.at(i).bill(policy.members[i]);
+        }
+        return sum;
     }
     Bill own{{},
              costs.holdPrice().of(held),
@@ -69,59 +91,36 @@ Bill Report::bill(const CostTable& costs) const {
     return own;
 }
 
-void Report::pool(std::vector<Report> memberReports, const Sums& others, const Terms& resolved) {
+void Report::pool(std::vector<Report> memberReports, const Sums& others, const ResolvedPolicy& policy) {
     members = std::move(memberReports);
     held = otherGroups = others;
     tenths = {};
     cutoffs.clear();
-    const CostTable& shared = resolved.costs.value();
-    ranges = costModelRanges = minimum.actions = std::vector<Sums>(shared.actions.size());
-    allocation = resolved.capacity ? std::optional(Allocation{ranges}) : std::nullopt;
-    const double heldCost = shared.holdPrice().of(others);
-    Bill sum{std::vector<Price>(shared.actions.size()), heldCost, heldCost, heldCost, heldCost, heldCost};
-    const auto add = [](auto& totals, const auto& parts) {
-        for (std::size_t i = 0; i < totals.size(); ++i) {
-            totals[i] += parts.at(i);
-        }
-    };
-    auto member = members.begin();
-    for (const auto& part : partsOf(resolved)) {
-        held += member->held;
-        add(tenths, member->tenths);
-        add(ranges, member->ranges);
-        add(costModelRanges, member->costModelRanges);
-        add(minimum.actions, member->minimum.actions);
-        if (const auto& own = member->allocation; own && allocation) {
-            add(allocation->actions, own->actions);
+    ranges = costModelRanges = minimum.actions = std::vector<Sums>(policy.costs.actions.size());
+    allocation = policy.capacity ? std::optional(Allocation{ranges}) : std::nullopt;
+    for (const Report& member : members) {
+        held += member.held;
+        addEach(tenths, member.tenths);
+        addEach(ranges, member.ranges);
+        addEach(costModelRanges, member.costModelRanges);
+        addEach(minimum.actions, member.minimum.actions);
+        if (const auto& own = member.allocation; own && allocation) {
+            addEach(allocation->actions, own->actions);
             allocation = {allocation->actions, own->slotValue, own->marginalShare,
                           std::min(allocation->cutoff, own->cutoff), allocation->turnedAway + own->turnedAway};
         }
-        const Bill own = (member++)->bill(part.second.costs.value());
-        add(sum.actions, own.actions);
-        sum = {sum.actions,
-               sum.held + own.held,
-               sum.costModelTotal + own.costModelTotal,
-               sum.minimumTotal + own.minimumTotal,
-               sum.unlimitedTotal + own.unlimitedTotal,
-               sum.unlimitedCostModelTotal + own.unlimitedCostModelTotal};
     }
-    pooledBill = sum;
 }
 
-double Report::avoidableCost(const CostTable& costs) const {
-    const double total = totalCost(costs);
-    return exceeds(total, minimumCost(costs)) ? total - minimumCost(costs) : 0;
-}
-
-void Report::setBins(const std::vector<Sums>& sums, const Terms& resolved) {
+void Report::setBins(const std::vector<Sums>& sums, const EvaluationTerms& terms) {
     bins.assign(sums.size(), {});
     double weight = 0;
     double weightedGaps = 0;
     double largestGap = 0;
     for (std::size_t i = 0; i < bins.size(); ++i) {
         Bin& bin = bins[i];
-        bin.lower = resolved.bins.edges.at(i);
-        bin.upper = resolved.bins.edges.at(i + 1);
+        bin.lower = terms.edges.at(i);
+        bin.upper = terms.edges.at(i + 1);
         bin.isLast = i + 1 == bins.size();
         bin.sums = sums[i];
         if (bin.sums.rows > 0) {
@@ -131,7 +130,7 @@ void Report::setBins(const std::vector<Sums>& sums, const Terms& resolved) {
             weightedGaps += bin.sums.weight() * bin.sums.gap();
             largestGap = std::max(largestGap, bin.sums.gap());
         }
-        bin.status = resolved.heldBins.contains(i) ? BinStatus::Held : statusOf(bin, resolved.gates);
+        bin.status = terms.heldBins.contains(i) ? BinStatus::Held : statusOf(bin, terms.gates);
     }
     const Figure noRows = Figure::undefined("no bin has rows");
     metrics.ece = weight > 0 ? weightedGaps / weight : noRows;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "policy/metrics.h"
-#include "policy/terms.h"
+#include "policy/resolved.h"
 #include "policy/weighting.h"
 
 namespace calibrant {
@@ -72,6 +72,11 @@ struct Bill {
     double unlimitedCostModelTotal = 0;
 
     [[nodiscard]] double total() const;
+    /// What the cohort minimum would save.
+    [[nodiscard]] double avoidable() const { return exceeds(total(), minimumTotal) ? total() - minimumTotal : 0; }
+    /// What a capacity adds.
+    [[nodiscard]] double limitCost() const { return total() - unlimitedTotal; }
+    Bill& operator+=(const Bill& other);
 };
 
 /// The measured figures of one cohort, or one group, under resolved terms. The gates, the bins' statuses and the
@@ -104,28 +109,30 @@ struct Report {
     std::vector<double> cutoffs;
     std::optional<WorstCase> worstCase;
 
-    /// Where the terms have groups: each member in the order of their names, the rows of all other groups, and the sum
-    /// of the members' bills. The rows by action above are then the members' together.
+    /// Where the terms have groups: each member in the order of their names, and the rows of all other groups. The
+    /// rows by action above are then the members' together.
     std::vector<Report> members;
     Sums otherGroups;
-    std::optional<Bill> pooledBill;
 
     /// The rows by the action that they get, within any capacity. The gates read `ranges`, which know of none.
     [[nodiscard]] const std::vector<Sums>& actions() const { return allocation ? allocation->actions : ranges; }
     [[nodiscard]] Sums decided() const;
     /// Of the bins that are not held, which is what the gate judges.
     [[nodiscard]] double largestOpenGap() const;
-    [[nodiscard]] Bill bill(const CostTable& costs) const;
-    [[nodiscard]] double costOf(const std::vector<Sums>& byAction, const CostTable& costs) const;
-    [[nodiscard]] double totalCost(const CostTable& costs) const { return bill(costs).total(); }
-    [[nodiscard]] double costModelCost(const CostTable& costs) const { return bill(costs).costModelTotal; }
-    [[nodiscard]] double minimumCost(const CostTable& costs) const { return bill(costs).minimumTotal; }
-    [[nodiscard]] double avoidableCost(const CostTable& costs) const;
+    /// As ResolvedPolicy::parts(), and in their order.
+    [[nodiscard]] std::span<const Report> parts() const {
+        return members.empty() ? std::span(this, 1) : std::span(members);
+    }
 
-    void pool(std::vector<Report> memberReports, const Sums& others, const Terms& resolved);
+    /// By the policy's costs, and each member's rows by its own. The policy must have the report's actions and groups.
+    [[nodiscard]] Bill bill(const ResolvedPolicy& policy) const;
+    /// Of these rows by action, and the held ones, by one table.
+    [[nodiscard]] double costOf(const std::vector<Sums>& byAction, const CostTable& costs) const;
+
+    void pool(std::vector<Report> memberReports, const Sums& others, const ResolvedPolicy& policy);
 
     /// Fills in the bins, with their intervals and statuses, and the two metrics that depend on them.
-    void setBins(const std::vector<Sums>& sums, const Terms& resolved);
+    void setBins(const std::vector<Sums>& sums, const EvaluationTerms& terms);
 };
 
 } // namespace calibrant

@@ -136,9 +136,9 @@ Allocation readAllocation(const JsonField& json, std::size_t actions) {
             json.at("marginal_share").number(), json.at("cutoff").figure(), json.at("turned_away").number()};
 }
 
-Json capacityFiguresJson(const Report& report, const Rule& rule, const Bill& bill) {
+Json capacityFiguresJson(const Report& report, const ResolvedRule& rule, const Bill& bill) {
     Json json = allocationJson(report.allocation.value(), report);
-    json["limit_cost"] = figureJson(bill.total() - bill.unlimitedTotal);
+    json["limit_cost"] = figureJson(bill.limitCost());
     json["cost_model_cost"] = figureJson(bill.costModelTotal);
     if (!rule.followsCosts() && report.costModelAllocation) {
         json["cost_model"] = allocationJson(*report.costModelAllocation, report);
@@ -156,8 +156,10 @@ Json worstCaseJson(const WorstCase& worst) {
             {"costs", prices}};
 }
 
-Json policyJson(const Report& report, const Rule& rule, const CostTable& costs) {
-    const Bill bill = report.bill(costs);
+Json policyJson(const Report& report, const ResolvedPolicy& policy) {
+    const ResolvedRule& rule = policy.rule;
+    const CostTable& costs = policy.costs;
+    const Bill bill = report.bill(policy);
     const std::vector<Sums>& taken = report.actions();
     Json actions = Json::array();
     for (std::size_t i = 0; i < costs.actions.size(); ++i) {
@@ -169,19 +171,14 @@ Json policyJson(const Report& report, const Rule& rule, const CostTable& costs) 
     const auto orNull = [](double threshold) { return std::isinf(threshold) ? kUndefined : threshold; };
     std::vector<double> minimumThresholds;
     std::ranges::transform(report.minimum.thresholds, std::back_inserter(minimumThresholds), orNull);
-    Json json{{"source", kSourceNames(rule.source)},
-              {"thresholds", figuresJson(rule.thresholds)},
-              {"cutoffs", figuresJson(report.cutoffs)},
-              {"cost_model_thresholds", figuresJson(costs.thresholds())},
-              {"never_cheapest", costs.neverCheapest()},
-              {"actions", actions},
-              {"held", figureJson(report.held.rows)},
-              {"held_cost", figureJson(bill.held)},
-              {"total_cost", figureJson(report.totalCost(costs))},
-              {"cost_model_cost", figureJson(bill.unlimitedCostModelTotal)},
-              {"min_cost", figureJson(report.minimumCost(costs))},
-              {"min_thresholds", figuresJson(minimumThresholds)},
-              {"avoidable_cost", figureJson(report.avoidableCost(costs))}};
+    Json json{
+        {"source", kSourceNames(rule.source)},           {"thresholds", figuresJson(rule.thresholds)},
+        {"cutoffs", figuresJson(report.cutoffs)},        {"cost_model_thresholds", figuresJson(costs.thresholds())},
+        {"never_cheapest", costs.neverCheapest()},       {"actions", actions},
+        {"held", figureJson(report.held.rows)},          {"held_cost", figureJson(bill.held)},
+        {"total_cost", figureJson(bill.total())},        {"cost_model_cost", figureJson(bill.unlimitedCostModelTotal)},
+        {"min_cost", figureJson(bill.minimumTotal)},     {"min_thresholds", figuresJson(minimumThresholds)},
+        {"avoidable_cost", figureJson(bill.avoidable())}};
     if (costs.actions.size() == 2) {
         json["tp"] = figureJson(taken[1].events);
         json["fp"] = figureJson(taken[1].nonEvents());
@@ -230,7 +227,7 @@ Json qualificationJson(const Qualification& qualification) {
 
 } // namespace
 
-Json reportJson(const Report& report, const Terms& resolved, const Qualification& qualification) {
+Json reportJson(const Report& report, const ResolvedTerms& resolved, const Qualification& qualification) {
     Json metrics;
     Json reasons = Json::object();
     Json intervals = Json::object();
@@ -252,12 +249,12 @@ Json reportJson(const Report& report, const Terms& resolved, const Qualification
             {"intervals", intervals},
             {"undefined_metrics", reasons},
             {"bins", bins},
-            {"policy", resolved.costs ? policyJson(report, resolved.rule, *resolved.costs) : Json()},
+            {"policy", resolved.policy() != nullptr ? policyJson(report, *resolved.policy()) : Json()},
             {"qualification", qualificationJson(qualification)},
             {"gate_inputs", gateInputsJson(report)}};
 }
 
-Report readReport(const JsonField& field, const Terms& resolved) {
+Report readReport(const JsonField& field, const ResolvedPolicy& policy) {
     const JsonField inputs = field.at("gate_inputs");
     Report report;
     report.revision = field.find("revision") ? field.at("revision").whole() : 1;
@@ -276,7 +273,7 @@ Report readReport(const JsonField& field, const Terms& resolved) {
     report.all = readSums(inputs.at("all"));
     report.held = readSums(inputs.at("held"));
     std::ranges::copy(readSumsList(inputs.at("tenths"), report.tenths.size()), report.tenths.begin());
-    report.ranges = readSumsList(inputs.at("ranges"), resolved.rule.thresholds.size() + 1);
+    report.ranges = readSumsList(inputs.at("ranges"), policy.rule.thresholds.size() + 1);
     const std::vector<double> spread = inputs.at("weight_spread").numbers();
     if (spread.size() != 2 || std::ranges::min(spread) <= 0) {
         inputs.at("weight_spread").mustBe("two positive numbers");
@@ -292,31 +289,28 @@ Report readReport(const JsonField& field, const Terms& resolved) {
         }
     }
     report.checks = readChecks(inputs);
-    report.setBins(readSumsList(inputs.at("bins"), resolved.bins.count), resolved);
-    if (resolved.costs) {
-        readPolicy(field.at("policy"), *resolved.costs, report);
-    }
-    require(report.allocation.has_value() == resolved.capacity.has_value(), "The report does not fit the terms.");
-    if (!resolved.groups) {
-        report.cutoffs = cutoffsOf(resolved, report.allocation);
+    report.setBins(readSumsList(inputs.at("bins"), policy.binCount()), policy);
+    readPolicy(field.at("policy"), policy.costs, report);
+    require(report.allocation.has_value() == policy.capacity.has_value(), "The report does not fit the terms.");
+    if (!policy.hasGroups()) {
+        report.cutoffs = cutoffsOf(policy, report.allocation);
     } else {
         const std::vector<JsonField> stored = field.at("groups").items();
         std::vector<Report> members;
-        for (const auto& [name, terms] : partsOf(resolved)) {
-            if (members.size() == stored.size() || stored[members.size()].at("name").text() != name) {
+        for (const ResolvedPolicy& member : policy.members) {
+            if (members.size() == stored.size() || stored[members.size()].at("name").text() != member.group) {
                 throw InputError("The report's groups are not those of the terms.");
             }
-            members.push_back(readReport(stored[members.size()], terms));
+            members.push_back(readReport(stored[members.size()], member));
         }
-        report.pool(std::move(members), readSums(inputs.at("other_groups")), resolved);
+        report.pool(std::move(members), readSums(inputs.at("other_groups")), policy);
     }
     return report;
 }
 
-std::string reportId(const std::string& evidenceId, const Terms& resolved, const Report& report) {
-    return idOfJson({{"evidence_id", evidenceId},
-                     {"terms", termsJson(resolved, TermsForm::Resolved)},
-                     {"gate_inputs", gateInputsJson(report)}});
+std::string reportId(const std::string& evidenceId, const ResolvedTerms& resolved, const Report& report) {
+    return idOfJson(
+        {{"evidence_id", evidenceId}, {"terms", termsJson(resolved)}, {"gate_inputs", gateInputsJson(report)}});
 }
 
 } // namespace calibrant

@@ -6,12 +6,12 @@
 namespace calibrant {
 
 /// The figures of a cohort or a group, as `report --json` and contracts hold them.
-Json reportJson(const Report& report, const Terms& resolved, const Qualification& qualification);
+Json reportJson(const Report& report, const ResolvedTerms& resolved, const Qualification& qualification);
 
 /// Reads back the measured figures, and derives the rest anew.
-Report readReport(const JsonField& field, const Terms& resolved);
+Report readReport(const JsonField& field, const ResolvedPolicy& policy);
 
 /// Covers the evidence id, the terms and the figures that the gates read.
-std::string reportId(const std::string& evidenceId, const Terms& resolved, const Report& report);
+std::string reportId(const std::string& evidenceId, const ResolvedTerms& resolved, const Report& report);
 
 } // namespace calibrant

@@ -13,9 +13,9 @@ std::int64_t maxValidDays(Source source);
 bool needsAttestation(const TermField& attestation, const Qualification& qualification);
 
 /// Why this cost table or these thresholds could never be signed, whatever else is filled in.
-std::vector<std::string> faultsOfRule(const Terms& resolved);
+std::vector<std::string> faultsOfRule(const ResolvedTerms& resolved);
 
 /// All that the terms lack to be signed, faultsOfRule() included. The gates are not.
-std::vector<std::string> missingForSigning(const Terms& resolved, const Qualification& qualification);
+std::vector<std::string> missingForSigning(const ResolvedTerms& resolved, const Qualification& qualification);
 
 } // namespace calibrant

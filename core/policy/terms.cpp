@@ -27,12 +27,9 @@ void checkLimit(const GateLimit& limit, double value, double resolution) {
     }
 }
 
-void checkRule(const Rule& rule, std::size_t actions) {
-    if (!rule.isChosen()) {
-        return;
-    }
+void checkChosen(const ChosenRule& rule, std::size_t actions) {
     if (rule.thresholds.size() != actions - 1) {
-        throw InputError("A rule with the source " + kSourceNames(rule.source) + " needs " +
+        throw InputError("A rule with the source " + kSourceNames(sourceNameOf(rule, false)) + " needs " +
                          format::counted(static_cast<double>(actions - 1), "threshold") +
                          ", one between each two actions.");
     }
@@ -46,10 +43,7 @@ void checkRule(const Rule& rule, std::size_t actions) {
 
 void checkCapacity(const Terms& terms) {
     const auto& capacity = terms.capacity;
-    if (terms.rule.source == (capacity ? Source::CostModel : Source::Capacity)) {
-        throw InputError(capacity ? "With a capacity, the cost model's source is called capacity."
-                                  : "The source capacity needs terms.capacity: an action, a limit and a batch_size.");
-    }
+
     if (!capacity) {
         return;
     }
@@ -68,80 +62,27 @@ void checkGroups(const Terms& terms, const PolicyGroups& groups) {
         throw InputError("Costs by group need a cost table, a column, and 1 to " +
                          format::counted(kMaxMembers, "member") + ".");
     }
-    for (const auto& [name, own] : partsOf(terms)) {
-        const std::vector<Action>& actions = own.costs.value().actions;
-        if (!std::ranges::equal(actions, terms.costs->actions, {}, &Action::name, &Action::name)) {
+    for (const auto& [name, member] : groups.members) {
+        CostTable own = *terms.costs;
+        own.actions = member.actions.value_or(own.actions);
+        if (!std::ranges::equal(own.actions, terms.costs->actions, {}, &Action::name, &Action::name)) {
             throw InputError("The group " + inQuotes(name) +
                              " must have the actions of the cost table, by the same names and in the same order.");
         }
-        if (!own.costs.value().corners().empty()) {
+        if (!own.corners().empty()) {
             throw InputError("Costs by group cannot have ranges. Remove the ranges or the groups.");
         }
         own.check();
+        if (const ChosenRule* chosen = terms.rule.chosen(); chosen != nullptr && member.thresholds) {
+            checkChosen({*member.thresholds, chosen->by}, own.actions.size());
+        }
     }
 }
 
 } // namespace
 
-Terms memberTerms(const Terms& terms, const std::string& name) {
-    const Member& member = terms.groups.value().members.at(name);
-    // Field by field, since copying every member for each of them would take quadratic time.
-    Terms own{terms.policy,
-              terms.scope,
-              terms.owners,
-              terms.attest,
-              terms.notes,
-              terms.bins,
-              member.heldBins.value_or(terms.heldBins),
-              terms.gates,
-              terms.costs,
-              terms.rule,
-              terms.capacity,
-              std::nullopt,
-              terms.auditShare,
-              terms.numeric};
-    own.costs.value().actions = member.actions.value_or(own.costs.value().actions);
-    own.rule.thresholds = member.thresholds.value_or(own.rule.thresholds);
-    return own;
-}
-
-std::vector<std::pair<std::string, Terms>> partsOf(const Terms& terms) {
-    if (!terms.groups) {
-        return {{"", terms}};
-    }
-    std::vector<std::pair<std::string, Terms>> parts;
-    for (const auto& member : terms.groups->members) {
-        parts.emplace_back(member.first, memberTerms(terms, member.first));
-    }
-    return parts;
-}
-
-std::size_t memberIndex(const Terms& terms, const std::string& name) {
-    const auto& members = terms.groups.value().members;
-    return std::distance(members.begin(), members.find(name));
-}
-
-std::size_t limitedActionOf(const Terms& terms) {
-    const std::vector<Action>& actions = terms.costs.value().actions;
-    return std::ranges::find(actions, terms.capacity.value().action, &Action::name) - actions.begin();
-}
-
-Terms withoutGroupsOrCapacity(Terms terms) {
-    terms.groups.reset();
-    terms.setCapacity(std::nullopt);
-    return terms;
-}
-
-void Terms::setCapacity(std::optional<Capacity> next) {
-    capacity = std::move(next);
-    if (rule.followsCosts()) {
-        rule.source = capacity ? Source::Capacity : Source::CostModel;
-    }
-}
-
-void Terms::setRule(Rule next) {
-    rule = std::move(next);
-    setCapacity(capacity);
+void Terms::setRule(RuleSource source, std::string reason) {
+    rule = {std::move(source), rule.tie, std::move(reason)};
     if (groups) {
         for (auto& member : groups->members) {
             member.second.thresholds.reset();
@@ -160,7 +101,9 @@ void Terms::check() const {
     if (costs) {
         costs->check();
     }
-    checkRule(rule, costs ? costs->actions.size() : 2);
+    if (const ChosenRule* chosen = rule.chosen()) {
+        checkChosen(*chosen, costs ? costs->actions.size() : 2);
+    }
     checkCapacity(*this);
     if (groups) {
         checkGroups(*this, *groups);

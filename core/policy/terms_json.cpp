@@ -163,9 +163,9 @@ CostTable readCosts(const JsonField& json) {
     return costs;
 }
 
-Json ruleJson(const Rule& rule, TermsForm form) {
+Json ruleJson(const ResolvedRule& rule, bool withThresholds) {
     Json json{{"source", kSourceNames(rule.source)}, {"tie", kTieNames(rule.tie)}};
-    if (rule.isChosen() || form == TermsForm::Resolved) {
+    if (withThresholds) {
         json["thresholds"] = figuresJson(rule.thresholds);
     }
     if (rule.isChosen() || !rule.reason.empty()) {
@@ -174,19 +174,19 @@ Json ruleJson(const Rule& rule, TermsForm form) {
     return json;
 }
 
-Rule readRule(const JsonField& json, TermsForm form) {
-    json.allowOnly({"source", "tie", "thresholds", "reason"});
-    Rule rule;
-    rule.source = kSourceNames.parse(json.textAt("source", "cost-model"), json.path() + ".source");
-    rule.tie = kTieNames.parse(json.textAt("tie", "upper"), json.path() + ".tie");
-    rule.reason = json.textAt("reason");
-    if (const auto thresholds = json.find("thresholds")) {
-        rule.thresholds = thresholds->numbers();
+/// The rule of these terms, as it is written.
+ResolvedRule readRule(const JsonField& terms) {
+    const auto json = terms.find("rule");
+    if (!json) {
+        return {};
     }
-    if (form == TermsForm::Study && !rule.isChosen() && !rule.thresholds.empty()) {
-        throw InputError("The source " + kSourceNames(rule.source) + " derives its thresholds. Remove " + json.path() +
-                         ".thresholds, or set the source to regulatory, experiment or override.");
-    }
+    json->allowOnly({"source", "tie", "thresholds", "reason"});
+    ResolvedRule rule{kSourceNames.parse(json->textAt("source", "cost-model"), json->path() + ".source"),
+                      kTieNames.parse(json->textAt("tie", "upper"), json->path() + ".tie"),
+                      json->find("thresholds") ? json->at("thresholds").numbers() : std::vector<double>(),
+                      json->textAt("reason")};
+    require(rule.source != Source::Capacity || terms.find("capacity"),
+            "The source capacity needs terms.capacity: an action, a limit and a batch_size.");
     return rule;
 }
 
@@ -214,48 +214,12 @@ Numeric readNumeric(const JsonField& json) {
     return numeric;
 }
 
-} // namespace
-
-Json termsJson(const Terms& terms, TermsForm form) {
-    Json gates;
-    for (const GateLimit& limit : kGateLimits) {
-        gates[std::string(limit.key)] = figureJson(terms.gates.*limit.value);
-    }
-    Json json{{"policy", terms.policy},
-              {"scope", scopeJson(terms.scope)},
-              {"owners", textsJson(terms.owners, kOwnerFields)},
-              {"attest", terms.attest},
-              {"notes", terms.notes},
-              {"bins", terms.bins.edges.empty() ? Json(terms.bins.text()) : figuresJson(terms.bins.edges)},
-              {"held_bins", terms.heldBins},
-              {"gates", gates},
-              {"costs", terms.costs ? costsJson(*terms.costs) : Json()},
-              {"rule", ruleJson(terms.rule, form)},
-              {"capacity", terms.capacity ? capacityJson(*terms.capacity) : Json()},
-              {"groups", terms.groups ? groupsJson(*terms.groups) : Json()},
-              {"audit_share", figureJson(terms.auditShare)},
-              {"numeric",
-               {{"resolution", terms.numeric.resolution},
-                {"tie_tolerance", figureJson(terms.numeric.tieTolerance)},
-                {"below_resolution", kBelowResolutionNames(terms.numeric.belowResolution)}}}};
-    if (form == TermsForm::Resolved) {
-        json["conventions"] = kConventions;
-    }
-    return json;
-}
-
-Terms readTerms(const JsonField& field, TermsForm form) {
-    std::vector<std::string_view> keys{"policy", "scope", "owners", "attest",   "notes",  "bins",        "held_bins",
-                                       "gates",  "costs", "rule",   "capacity", "groups", "audit_share", "numeric"};
-    if (form == TermsForm::Resolved) {
-        keys.emplace_back("conventions");
-        if (field.at("conventions").text() != kConventions) {
-            field.at("conventions").mustBe(kConventions);
-        }
-    }
+Terms readEitherForm(const JsonField& field, std::vector<std::string_view> keys) {
+    keys.insert(keys.begin(), {"policy", "scope", "owners", "attest", "notes", "bins", "held_bins", "gates", "costs",
+                               "rule", "capacity", "groups", "audit_share", "numeric"});
     field.allowOnly(keys);
     Terms terms;
-    terms.policy = field.textAt("policy");
+    terms.policyName = field.textAt("policy");
     terms.notes = field.textAt("notes");
     if (const auto scope = field.find("scope")) {
         terms.scope = readScope(*scope);
@@ -280,13 +244,10 @@ Terms readTerms(const JsonField& field, TermsForm form) {
     if (const auto costs = field.find("costs")) {
         terms.costs = readCosts(*costs);
     }
-    if (const auto rule = field.find("rule")) {
-        terms.rule = readRule(*rule, form);
-    }
+    const ResolvedRule rule = readRule(field);
+    terms.rule = {ruleSourceOf(rule.source, rule.thresholds), rule.tie, rule.reason};
     if (const auto capacity = field.find("capacity")) {
         terms.capacity = readCapacity(*capacity);
-        terms.rule.source =
-            terms.rule.source == Source::CostModel && form == TermsForm::Study ? Source::Capacity : terms.rule.source;
     }
     if (const auto groups = field.find("groups")) {
         terms.groups = readGroups(*groups);
@@ -295,8 +256,86 @@ Terms readTerms(const JsonField& field, TermsForm form) {
     if (const auto numeric = field.find("numeric")) {
         terms.numeric = readNumeric(*numeric);
     }
+    return terms;
+}
+
+/// A contract is served by the very thresholds that were signed, not by ones that are worked out again.
+void takeThresholds(ResolvedPolicy& policy, const std::vector<double>& written) {
+    require(!policy.rule.followsCosts() || std::ranges::equal(written, policy.costs.thresholds(), nearlyEqual),
+            "The thresholds are not those of the cost table.");
+    require(written.size() + 1 == policy.costs.actions.size(), "The thresholds do not fit the actions.");
+    policy.rule.thresholds = written;
+}
+
+} // namespace
+
+Json termsJson(const Terms& terms) {
+    Json gates;
+    for (const GateLimit& limit : kGateLimits) {
+        gates[std::string(limit.key)] = figureJson(terms.gates.*limit.value);
+    }
+    const ChosenRule* chosen = terms.rule.chosen();
+    const ResolvedRule rule{sourceNameOf(terms.rule.source, terms.capacity.has_value()), terms.rule.tie,
+                            chosen != nullptr ? chosen->thresholds : std::vector<double>(), terms.rule.reason};
+    return {{"policy", terms.policyName},
+            {"scope", scopeJson(terms.scope)},
+            {"owners", textsJson(terms.owners, kOwnerFields)},
+            {"attest", terms.attest},
+            {"notes", terms.notes},
+            {"bins", terms.bins.edges.empty() ? Json(terms.bins.text()) : figuresJson(terms.bins.edges)},
+            {"held_bins", terms.heldBins},
+            {"gates", gates},
+            {"costs", terms.costs ? costsJson(*terms.costs) : Json()},
+            {"rule", ruleJson(rule, rule.isChosen())},
+            {"capacity", terms.capacity ? capacityJson(*terms.capacity) : Json()},
+            {"groups", terms.groups ? groupsJson(*terms.groups) : Json()},
+            {"audit_share", figureJson(terms.auditShare)},
+            {"numeric",
+             {{"resolution", terms.numeric.resolution},
+              {"tie_tolerance", figureJson(terms.numeric.tieTolerance)},
+              {"below_resolution", kBelowResolutionNames(terms.numeric.belowResolution)}}}};
+}
+
+Json termsJson(const ResolvedTerms& resolved) {
+    Json json = termsJson(editable(resolved));
+    json["rule"] = ruleJson(resolved->rule, true);
+    json["conventions"] = kConventions;
+    return json;
+}
+
+Terms readTerms(const JsonField& field) {
+    const Terms terms = readEitherForm(field, {});
+    if (const ResolvedRule rule = readRule(field); !rule.isChosen() && !rule.thresholds.empty()) {
+        throw InputError("The source " + kSourceNames(rule.source) + " derives its thresholds. Remove " +
+                         field.at("rule").path() +
+                         ".thresholds, or set the source to regulatory, experiment or override.");
+    }
     terms.check();
     return terms;
+}
+
+ResolvedPolicy readResolvedPolicy(const JsonField& field) {
+    if (field.at("conventions").text() != kConventions) {
+        field.at("conventions").mustBe(kConventions);
+    }
+    const Terms terms = readEitherForm(field, {"conventions"});
+    terms.check();
+    const ResolvedTerms resolved = resolve(terms);
+    if (resolved.policy() == nullptr) {
+        throw InputError("The terms could not have been signed. No costs are declared.");
+    }
+    ResolvedPolicy policy = *resolved.policy();
+    const ResolvedRule written = readRule(field);
+    require(written.source == policy.rule.source, "With a capacity, the cost model's source is called capacity.");
+    takeThresholds(policy, written.thresholds);
+    auto own = policy.members.begin();
+    for (const auto& [name, member] : terms.groups.value_or(PolicyGroups{}).members) {
+        if (!member.actions || !member.heldBins || !member.thresholds) {
+            throw InputError("A group's terms are not written out.");
+        }
+        takeThresholds(*own++, *member.thresholds);
+    }
+    return policy;
 }
 
 } // namespace calibrant

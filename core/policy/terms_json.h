@@ -1,17 +1,17 @@
 #pragma once
 
 #include "base/json.h"
-#include "policy/terms.h"
+#include "policy/resolved.h"
 
 namespace calibrant {
 
-/// A study holds terms as people wrote them. A contract holds them resolved, and names the metric conventions.
-enum class TermsForm : std::uint8_t { Study, Resolved };
+/// As a study holds them, with every default.
+Json termsJson(const Terms& terms);
+/// As a contract holds them, with the thresholds and the name of the metric conventions.
+Json termsJson(const ResolvedTerms& resolved);
 
-/// Writes every default.
-Json termsJson(const Terms& terms, TermsForm form);
-
-/// Throws InputError for an unknown key, a wrong type or a term out of range.
-Terms readTerms(const JsonField& field, TermsForm form);
+/// These throw InputError for an unknown key, a wrong type or a term out of range.
+Terms readTerms(const JsonField& field);
+ResolvedPolicy readResolvedPolicy(const JsonField& field);
 
 } // namespace calibrant

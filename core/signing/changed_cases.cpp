@@ -55,7 +55,9 @@ public:
                        [&](const RowChunk& chunk, std::size_t row) { weight += chunk.count(row) * chunk.weight(row); });
             slots_.emplace(capacity->limit * weight / capacity->batchSize).shareAmong([&](const auto& visit) {
                 forEachRow(progress, [&](const RowChunk& chunk, std::size_t row) {
-                    if (const auto claim = engine_.rule(chunk.scores[row], groupOf(chunk, row)).claim) {
+                    if (const auto claim =
+                            engine_.decide({.id = {}, .score = chunk.scores[row], .group = groupOf(chunk, row)})
+                                .claim) {
                         visit(*claim, [&] { return lotAt(chunk, row); }, chunk.count(row) * chunk.weight(row));
                     }
                 });
@@ -69,7 +71,7 @@ public:
     }
 
     [[nodiscard]] ActionChances chancesOf(const RowChunk& chunk, std::size_t row) const {
-        CaseDecision decision = engine_.rule(chunk.scores[row], groupOf(chunk, row));
+        CaseDecision decision = engine_.decide({.id = {}, .score = chunk.scores[row], .group = groupOf(chunk, row)});
         const auto action = [&] {
             return decision.action ? &decision.groupRule->costs.actions[*decision.action].name : nullptr;
         };
@@ -101,7 +103,7 @@ private:
         std::string buffer;
         const std::string_view id = chunk.ids.size() == 0 ? "" : caseIdOf(split(chunk.ids[row], '\0'), buffer);
         return lotOf(
-            scoreIds_.digestOf(id, scoreAsSent(chunk.scores[row], cohort_->source.settings), groupOf(chunk, row)));
+            scoreIds_.digestOf({id, scoreAsSent(chunk.scores[row], cohort_->source.settings), groupOf(chunk, row)}));
     }
 
     CohortPtr cohort_;
@@ -149,8 +151,8 @@ CohortPtr cohortForOld(const Contract& before, const CohortPtr& cohort, Progress
         })) {
         source.settings.id = before.settings.id;
     }
-    if (before.terms.groups) {
-        source.settings.by = before.terms.groups->column;
+    if (before.terms.hasGroups()) {
+        source.settings.by = before.terms.groupColumn;
     }
     if (source == cohort->source) {
         return cohort;
@@ -187,7 +189,7 @@ Effect effectOf(const Contract& before, const Contract& after, const CohortPtr& 
             const ActionChances then = twin ? old.chancesOf(*twin->first, twin->second) : ActionChances{};
             const ActionChances chances = current.chancesOf(chunk, row);
             const GroupRule* groupRule = current.groupRuleOf(chunk, row);
-            const CostTable& costs = groupRule != nullptr ? groupRule->costs : after.terms.costs.value();
+            const CostTable& costs = groupRule != nullptr ? groupRule->costs : after.terms.costs;
             parts[c].changedRows += chunk.count(row) * (1 - chanceOfSameAction(then, chances));
             parts[c].costChange +=
                 chunk.count(row) * chunk.weight(row) *

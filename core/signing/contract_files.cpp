@@ -20,8 +20,8 @@ constexpr qsizetype kMostFilesInAFolder = 500;
 
 std::string kitReadme(const Contract& contract, const std::string& id) {
     std::string text =
-        "Serving kit for " + printable(contract.terms.policy) + ", version " + std::to_string(contract.version) + "\n" +
-        id +
+        "Serving kit for " + printable(contract.terms.policyName) + ", version " + std::to_string(contract.version) +
+        "\n" + id +
         "\n\nIn this folder, run:\n\n"
         "  calibrant-cli decide contract.json scores.csv --trust trust.json --scope scope.json -o decisions.jsonl\n\n"
         "scores.csv     Replace it with your own table, with these columns. Send the model's own scores.\n"
@@ -45,18 +45,18 @@ std::string kitReadme(const Contract& contract, const std::string& id) {
 }
 
 std::string exampleScores(const Contract& contract) {
-    const auto& groups = contract.terms.groups;
+    const ResolvedPolicy& policy = contract.terms;
     CsvWriter csv;
     csv.plain("id");
     csv.plain("score");
-    if (groups) {
-        csv.plain(groups->column);
+    if (policy.hasGroups()) {
+        csv.plain(policy.groupColumn);
     }
     csv.endRow();
     csv.plain("example-1");
     csv.plain("0.5");
-    if (groups) {
-        csv.plain(groups->members.begin()->first);
+    if (policy.hasGroups()) {
+        csv.plain(policy.members[0].group);
     }
     csv.endRow();
     return csv.take();
@@ -137,7 +137,7 @@ void verifyEvidence(Verification& verification, const std::string& path, Progres
     const Evidence evidence =
         contract->calibrator ? measureThrough(cohort, *contract->calibrator, progress) : measure(cohort, progress);
     Contract rebuilt = *contract;
-    rebuilt.report = price(evidence, contract->terms, contract->notBefore).report;
+    rebuilt.report = price(evidence, editable(contract->terms), contract->notBefore).report;
     try {
         if (evidence.id != contract->evidenceId) {
             throw InputError("Its scores, outcomes, weights or groups are not those that were signed.");
@@ -202,7 +202,7 @@ void writeServingKit(const std::string& folder, const std::string& contractText,
     };
     if (draft.isValid()) {
         add("contract.json", contractText);
-        add("trust.json", trust.forPolicy(contract->terms.policy).text());
+        add("trust.json", trust.forPolicy(contract->terms.policyName).text());
         add("scope.json", scopeFileText(*contract));
         add("scores.csv", exampleScores(*contract));
         add("README.txt", kitReadme(*contract, verification.contractId()));

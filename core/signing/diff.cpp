@@ -76,14 +76,13 @@ void walk(const Json& before, const Json& after, const std::string& path,
 }
 
 Json cutoffsJson(const Contract& contract) {
-    const auto& groups = contract.terms.groups;
-    if (!groups) {
+    if (!contract.terms.hasGroups()) {
         return figuresJson(contract.report.cutoffs);
     }
     Json json;
     auto report = contract.report.members.begin();
-    for (const auto& member : groups->members) {
-        json[member.first] = figuresJson((report++)->cutoffs);
+    for (const ResolvedPolicy& member : contract.terms.members) {
+        json[member.group] = figuresJson((report++)->cutoffs);
     }
     return json;
 }
@@ -93,7 +92,7 @@ Json comparedPartOf(const Contract& contract) {
     if (contract.calibrator) {
         calibrator = {{"method", kMethodNames(contract.calibrator->map.method)}, {"id", contract.calibrator->map.id()}};
     }
-    return {{"terms", termsJson(contract.terms, TermsForm::Resolved)},
+    return {{"terms", termsJson(contract.terms)},
             {"calibrator", calibrator},
             {"cohort", cohortJson(contract.cohortName, withoutPrivateValues(contract.settings))},
             {"cutoffs", contract.terms.capacity ? cutoffsJson(contract) : Json()},
@@ -112,7 +111,7 @@ std::vector<Change> changesBetween(const Contract& before, const Contract& after
     return changes;
 }
 
-std::string describePath(const std::string& path, const Terms& terms) {
+std::string describePath(const std::string& path, const ResolvedPolicy& terms) {
     static const std::map<std::string, std::string> names{{"terms.rule.thresholds", "Threshold"},
                                                           {"terms.rule.source", "Where the threshold comes from"},
                                                           {"terms.rule.reason", "Reason for the threshold"},
@@ -124,18 +123,18 @@ std::string describePath(const std::string& path, const Terms& terms) {
     if (names.contains(path)) {
         return names.at(path);
     }
-    for (std::size_t i = 0; terms.costs && i < terms.costs->actions.size(); ++i) {
+    for (std::size_t i = 0; i < terms.costs.actions.size(); ++i) {
         if (const std::string action = "terms.costs.actions[" + std::to_string(i) + "].if_";
             path == action + "event" || path == action + "no_event") {
-            return "Cost of " + terms.costs->actions[i].name +
+            return "Cost of " + terms.costs.actions[i].name +
                    (path == action + "event" ? " if the event happens" : " if there is no event");
         }
     }
     std::string text = path.substr(path.starts_with("terms.") ? 6 : 0);
-    for (std::size_t i = 0; terms.costs && i < terms.costs->actions.size(); ++i) {
+    for (std::size_t i = 0; i < terms.costs.actions.size(); ++i) {
         const std::string index = "actions[" + std::to_string(i) + "]";
         if (const std::size_t at = text.find(index); at != std::string::npos) {
-            text.replace(at, index.size(), terms.costs->actions[i].name);
+            text.replace(at, index.size(), terms.costs.actions[i].name);
         }
     }
     std::ranges::replace(text, '_', ' ');

@@ -24,7 +24,7 @@ inline constexpr Names<Change::Kind, 7> kChangeKindNames{
 std::vector<Change> changesBetween(const Contract& before, const Contract& after);
 
 /// A change's path in words, such as "Cost of manual-review if no event".
-std::string describePath(const std::string& path, const Terms& terms);
+std::string describePath(const std::string& path, const ResolvedPolicy& terms);
 
 /// Its `before` or `after` in words: no brackets, and no more digits than a reader can use.
 std::string describeValue(const std::string& json);

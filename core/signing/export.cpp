@@ -13,7 +13,7 @@ namespace calibrant {
 namespace {
 
 void setLifetime(Draft& draft, std::optional<std::int64_t> validDays, Instant now) {
-    const Terms& terms = draft.contract.terms;
+    const ResolvedPolicy& terms = draft.contract.terms;
     std::int64_t days = validDays.value_or(kDefaultValidDays);
     if (days < 1) {
         throw InputError("A contract must last at least 1 day.");
@@ -32,7 +32,8 @@ void setLifetime(Draft& draft, std::optional<std::int64_t> validDays, Instant no
     draft.contract.notBefore = now;
     draft.contract.expires = expires;
     if (!why.empty()) {
-        draft.notices.push_back("The contract is shortened to end on " + toMinute(expires) + ", because " + why + ".");
+        draft.notices.push_back({SigningNotice::Kind::Shortened, "The contract is shortened to end on " +
+                                                                     toMinute(expires) + ", because " + why + "."});
     }
 }
 
@@ -41,13 +42,14 @@ void requireRoomToApprove(const Contract& contract, std::size_t bytes) {
     if (bytes + kMaxSignatures * signatureBytes <= kMaxJsonBytes) {
         return;
     }
-    const auto& groups = contract.terms.groups;
+
     const bool hasLongNotes = contract.terms.notes.size() > bytes / 4;
     throw Refusal("The contract would take " + format::amount(std::ceil(static_cast<double>(bytes) / (1U << 20U))) +
                   " MiB, and a service reads at most " + std::to_string(kMaxJsonBytes >> 20U) + " MiB. " +
-                  (groups && !hasLongNotes
-                       ? "It holds " + format::counted(static_cast<double>(contract.terms.bins.count), "bin") +
-                             " for each of " + format::counted(static_cast<double>(groups->members.size()), "group") +
+                  (contract.terms.hasGroups() && !hasLongNotes
+                       ? "It holds " + format::counted(static_cast<double>(contract.terms.binCount()), "bin") +
+                             " for each of " +
+                             format::counted(static_cast<double>(contract.terms.members.size()), "group") +
                              ": use fewer bins, or fewer groups."
                        : "Shorten its notes and names, or use a calibrator other than isotonic."));
 }
@@ -77,16 +79,24 @@ UntrustedContract UntrustedContract::read(const std::string& path, std::string_v
     }
 }
 
-Contract contractOf(const Evidence& evidence, const Analysis& analysis) {
+ImportSettings signedSettingsOf(const Cohort& cohort) {
+    ImportSettings settings = withoutPrivateValues(cohort.source.settings);
+    if (!settings.positive.empty()) {
+        // Monitoring must not take some third label, such as "pending", for the one that the cohort had.
+        settings.negative = statedSettingsOf(cohort).negative;
+    }
+    return settings;
+}
+
+std::optional<Contract> contractOf(const Evidence& evidence, const Analysis& analysis) {
+    if (analysis.policy() == nullptr) {
+        return std::nullopt;
+    }
     Contract contract;
-    contract.terms = analysis.terms;
+    contract.terms = *analysis.policy();
     contract.cohortName = fileNameOf(evidence.cohort->source.path);
     contract.cohortSha256 = evidence.cohort->fileSha256;
-    contract.settings = withoutPrivateValues(evidence.cohort->source.settings);
-    if (!contract.settings.positive.empty()) {
-        // Monitoring must not take some third label, such as "pending", for the one that the cohort had.
-        contract.settings.negative = statedSettingsOf(*evidence.cohort).negative;
-    }
+    contract.settings = signedSettingsOf(*evidence.cohort);
     contract.calibrator = evidence.calibrator;
     contract.evidenceId = evidence.id;
     contract.skipped = evidence.skipped();
@@ -95,44 +105,48 @@ Contract contractOf(const Evidence& evidence, const Analysis& analysis) {
     return contract;
 }
 
-bool needsNewCostVersion(const Terms& before, const Terms& after) {
-    return before.costs && after.costs && before.costs->version == after.costs->version && before.costs != after.costs;
+bool needsNewCostVersion(const CostTable& before, const CostTable& after) {
+    return before.version == after.version && before != after;
 }
 
 Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now) {
     const Analysis analysis = price(evidence, terms, now);
     std::vector<std::string> obstacles;
-    std::vector<std::string> notices;
+    std::vector<SigningNotice> notices;
     for (const Failure& failure : analysis.qualification.failures) {
         obstacles.push_back("[" + kGateNames(failure.gate) + "] " + failure.message());
     }
     std::ranges::copy(missingForSigning(analysis.terms, analysis.qualification), std::back_inserter(obstacles));
     if (const auto named = terms.scope.names.find("calibrator");
         evidence.calibrator && named != terms.scope.names.end() && named->second == "none") {
-        notices.emplace_back("The scope's calibrator is \"none\", yet the contract carries one. A service sends it the "
-                             "model's own scores.");
+        notices.push_back({SigningNotice::Kind::CalibratorUnnamed,
+                           "The scope's calibrator is \"none\", yet the contract carries "
+                           "one. A service sends it the model's own scores."});
     }
-    if (options.previous && options.previous->contract.terms.policy != terms.policy) {
+    if (options.previous && options.previous->contract.terms.policyName != terms.policyName) {
         obstacles.push_back("The earlier contract is of the policy " +
-                            inQuotes(options.previous->contract.terms.policy) + ", not " + inQuotes(terms.policy) +
-                            ". A version follows one of the same policy.");
+                            inQuotes(options.previous->contract.terms.policyName) + ", not " +
+                            inQuotes(terms.policyName) + ". A version follows one of the same policy.");
     }
-    if (!obstacles.empty()) {
+    const std::optional<Contract> unsignedContract = contractOf(evidence, analysis);
+    if (!unsignedContract || !obstacles.empty()) {
         throw Refusal("This study cannot be signed yet.\n- " + join(obstacles, "\n- "));
     }
 
-    Draft draft{contractOf(evidence, analysis), notices};
+    Draft draft{*unsignedContract, notices};
     Contract& contract = draft.contract;
     setLifetime(draft, options.validDays, now);
     if (const auto& previous = options.previous) {
         contract.version = previous->contract.version + 1;
         contract.supersedes = previous->id;
-        if (needsNewCostVersion(previous->contract.terms, terms)) {
-            draft.notices.emplace_back("The costs have changed, and their table has the same version as before.");
+        if (needsNewCostVersion(previous->contract.terms.costs, contract.terms.costs)) {
+            draft.notices.push_back({SigningNotice::Kind::CostsUnversioned,
+                                     "The costs have changed, and their table has the same version as before."});
         }
-        draft.notices.push_back("Version " + std::to_string(previous->contract.version) + " still serves until " +
-                                toMinute(previous->contract.expires) +
-                                ", unless the service's trust file revokes it or raises min_version.");
+        draft.notices.push_back({SigningNotice::Kind::EarlierStillServes,
+                                 "Version " + std::to_string(previous->contract.version) + " still serves until " +
+                                     toMinute(previous->contract.expires) +
+                                     ", unless the service's trust file revokes it or raises min_version."});
     }
     return draft;
 }

@@ -26,17 +26,27 @@ struct ExportOptions {
     std::optional<UntrustedContract> previous;
 };
 
-struct Draft {
-    Contract contract;
-    /// What the signer should know: a life that was shortened, an old version that still serves.
-    std::vector<std::string> notices;
+/// Something that the signer should know, which does not stand in the way.
+struct SigningNotice {
+    enum class Kind : std::uint8_t { Shortened, CalibratorUnnamed, CostsUnversioned, EarlierStillServes };
+
+    Kind kind;
+    std::string text;
 };
 
-/// What a study would be as a contract, signable or not, but for its version and dates.
-Contract contractOf(const Evidence& evidence, const Analysis& analysis);
+struct Draft {
+    Contract contract;
+    std::vector<SigningNotice> notices;
+};
+
+/// How a contract says that this cohort was read, before its private filters are sealed.
+ImportSettings signedSettingsOf(const Cohort& cohort);
+
+/// What a study would be as a contract, signable or not, but for its version and dates. Nothing without costs.
+std::optional<Contract> contractOf(const Evidence& evidence, const Analysis& analysis);
 
 /// Whether two different cost tables go by one version.
-bool needsNewCostVersion(const Terms& before, const Terms& after);
+bool needsNewCostVersion(const CostTable& before, const CostTable& after);
 
 /// Throws a Refusal that lists all that stands in the way of signing.
 Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now);

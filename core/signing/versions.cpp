@@ -32,7 +32,7 @@ std::vector<const ContractFile*> versionsBefore(const Contract& contract, const 
     std::vector<const ContractFile*> earlier;
     for (const ContractFile& file : known) {
         const Contract& other = file.claims.contract;
-        if (other.terms.policy == contract.terms.policy && other.version < contract.version) {
+        if (other.terms.policyName == contract.terms.policyName && other.version < contract.version) {
             earlier.push_back(&file);
         }
     }

@@ -35,7 +35,7 @@ public:
         : judged_(members.empty() ? std::vector{&population} : members), tally_(population.tally), gates_(gates) {}
 
     void run(Terms& terms) {
-        // LogWindows of tenths that all have rows, or all have none.
+        // Runs of tenths that all have rows, or all have none.
         const std::vector<double> tenths = uniformEdges(10);
         const auto start = [&](std::size_t k) { return k == 10 ? tally_.size() : tally_.firstAtLeast(tenths[k]); };
         std::vector<std::size_t> bounds{0};
@@ -139,15 +139,6 @@ Terms withEdges(Terms terms, const Population& population, const std::vector<con
         break;
     case BinScheme::Kind::Auto: AutoBinner(population, members, terms.gates).run(terms); break;
     case BinScheme::Kind::Edges: break;
-    }
-    for (const auto& part : partsOf(terms)) {
-        for (const std::set<std::size_t>& held : {terms.heldBins, part.second.heldBins}) {
-            if (!held.empty() && *held.rbegin() >= terms.bins.count) {
-                throw InputError("Bin " + std::to_string(*held.rbegin()) +
-                                 " cannot be held: the bins are numbered from 0 to " +
-                                 std::to_string(terms.bins.count - 1) + ".");
-            }
-        }
     }
     return terms;
 }

@@ -12,9 +12,9 @@ constexpr double kBeyondAnySaving = 1e101;
 class Claims {
 public:
     explicit Claims(const Claimant& claimant)
-        : partition_(claimant.partition), tally_(claimant.partition.tally()), terms_(claimant.terms),
-          capacityRule_(terms_) {
-        const Decider decider(terms_);
+        : partition_(claimant.partition), tally_(claimant.partition.tally()), policy_(claimant.policy),
+          capacityRule_(policy_) {
+        const Decider decider(policy_);
         const std::size_t action = capacityRule_.limitedAction();
         range_ = {tally_.firstWhere([&](double p) { return decider.actionFor(p) >= action; }),
                   tally_.firstWhere([&](double p) { return decider.actionFor(p) > action; })};
@@ -59,7 +59,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<Sums> withAction(Span granted) const {
-        std::vector<Sums> actions = partition_.byAction(terms_);
+        std::vector<Sums> actions = partition_.byAction(policy_);
         actions[capacityRule_.limitedAction()] = partition_.decided(granted);
         for (std::size_t other = 0; other < actions.size(); ++other) {
             const Span own{tally_.firstWhere([&](double p) { return capacityRule_.nextBest(p) >= other; }),
@@ -74,7 +74,7 @@ private:
 
     const Partition& partition_;
     const Tally& tally_;
-    const Terms& terms_;
+    const ResolvedPolicy& policy_;
     CapacityRule capacityRule_;
     Span range_;
     Span claimed_;

@@ -4,10 +4,10 @@
 
 namespace calibrant {
 
-/// One group's rows under its own resolved terms.
+/// One group's rows under its own policy.
 struct Claimant {
     const Partition& partition;
-    const Terms& terms;
+    const ResolvedPolicy& policy;
 };
 
 /// Projects a capacity of so many slots on a cohort: the largest savings go first, and equal savings share what is left

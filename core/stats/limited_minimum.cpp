@@ -323,11 +323,9 @@ CohortMinimum cheapestWithin(const Partition& partition, const CostTable& costs,
     }
 }
 
-std::optional<Limit> limitOf(const Terms& terms, double weight) {
-    if (!terms.capacity) {
-        return std::nullopt;
-    }
-    return Limit{limitedActionOf(terms), terms.capacity->slotsFor(weight)};
+std::optional<Limit> limitOf(const ResolvedPolicy& policy, double weight) {
+    return policy.capacity ? std::optional(Limit{policy.limitedAction(), policy.capacity->slotsFor(weight)})
+                           : std::nullopt;
 }
 
 } // namespace calibrant

@@ -39,7 +39,7 @@ inline constexpr std::size_t kSearchCells = 6'000;
 CohortMinimum cheapestWithin(const Partition& partition, const CostTable& costs, std::optional<Limit> limit,
                              std::size_t mostCells = kSearchCells);
 
-/// The terms' capacity on a cohort of this total weight.
-std::optional<Limit> limitOf(const Terms& terms, double weight);
+/// The policy's capacity on a cohort of this total weight.
+std::optional<Limit> limitOf(const ResolvedPolicy& policy, double weight);
 
 } // namespace calibrant

@@ -10,12 +10,11 @@ Span belowResolution(const Tally& tally, const Numeric& numeric) {
             std::max(first, tally.firstWhere([&](double score) { return !exceeds(numeric.resolution, score); }))};
 }
 
-Partition::Partition(const Population& population, const Terms& withEdges) : population_(population) {
-    const Decider decider(withEdges);
-    const auto bins = static_cast<std::ptrdiff_t>(withEdges.bins.count);
-    const Span tooSmall = withEdges.numeric.belowResolution == BelowResolution::Hold
-                              ? belowResolution(tally(), withEdges.numeric)
-                              : Span{};
+Partition::Partition(const Population& population, const EvaluationTerms& terms) : population_(population) {
+    const Decider decider(terms);
+    const auto bins = static_cast<std::ptrdiff_t>(terms.binCount());
+    const Span tooSmall =
+        terms.numeric.belowResolution == BelowResolution::Hold ? belowResolution(tally(), terms.numeric) : Span{};
     const auto add = [this](bool isHeld, std::size_t from, std::size_t to) {
         std::vector<Span>& spans = isHeld ? held_ : open_;
         if (!spans.empty() && spans.back().end == from) {
@@ -74,10 +73,10 @@ std::array<Sums, 10> Partition::tenths() const {
     return sums;
 }
 
-std::vector<Sums> Partition::byAction(const Terms& resolved) const {
-    const Decider decider(resolved);
+std::vector<Sums> Partition::byAction(const EvaluationTerms& terms) const {
+    const Decider decider(terms);
     std::vector<std::size_t> cuts;
-    for (std::size_t action = 0; action < resolved.rule.thresholds.size(); ++action) {
+    for (std::size_t action = 0; action < terms.rule.thresholds.size(); ++action) {
         cuts.push_back(tally().firstWhere([&](double score) { return decider.actionFor(score) > action; }));
     }
     return between(cuts);

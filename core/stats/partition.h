@@ -12,7 +12,7 @@ Span belowResolution(const Tally& tally, const Numeric& numeric);
 class Partition {
 public:
     /// Only the terms' edges, held bins and resolution matter here. The population must outlive the partition.
-    Partition(const Population& population, const Terms& withEdges);
+    Partition(const Population& population, const EvaluationTerms& terms);
 
     [[nodiscard]] const Population& population() const { return population_; }
     [[nodiscard]] const Tally& tally() const { return population_.tally; }
@@ -23,7 +23,7 @@ public:
     /// These count only the rows not held.
     [[nodiscard]] Sums decided(Span span) const { return tally().sum(span, open_); }
     [[nodiscard]] std::array<Sums, 10> tenths() const;
-    [[nodiscard]] std::vector<Sums> byAction(const Terms& resolved) const;
+    [[nodiscard]] std::vector<Sums> byAction(const EvaluationTerms& terms) const;
     [[nodiscard]] std::vector<Block> hull() const { return population_.hull.blocks(tally(), open_); }
 
     /// Of the rows in `span`, which must not part equal scores.

@@ -10,7 +10,7 @@
 namespace calibrant {
 namespace {
 
-RowChecks checksOf(const Evidence& evidence, const Tally& tally, const Terms& terms) {
+RowChecks checksOf(const Evidence& evidence, const Tally& tally, const Declarations& terms) {
     RowChecks checks = evidence.checks;
     checks.belowResolution = tally.sum(belowResolution(tally, terms.numeric)).rows;
     if (const auto& window = terms.scope.window) {
@@ -23,21 +23,15 @@ RowChecks checksOf(const Evidence& evidence, const Tally& tally, const Terms& te
 }
 
 /// A raw score is never read as a probability, so nothing is binned or priced.
-Terms withoutPolicy(const Terms& terms) {
-    Terms bare = withoutGroupsOrCapacity(terms);
-    bare.bins = {};
-    bare.heldBins.clear();
-    bare.costs.reset();
-    bare.rule = {};
+Terms withoutPolicy(const Declarations& declared) {
+    Terms bare;
+    static_cast<Declarations&>(bare) = declared;
     return bare;
 }
 
-/// All but what settleRules() gives.
-void addFigures(const Evidence& evidence, PricedPart& part) {
-    const Partition& partition = part.partition;
-    const Terms& resolved = part.terms;
+/// All that needs no costs.
+void addFigures(const Evidence& evidence, const Partition& partition, const EvaluationTerms& resolved, Report& report) {
     const Population& population = partition.population();
-    Report& report = part.report;
     report.all = population.tally.total();
     report.weighting = population.weighting;
     report.metrics = population.metrics;
@@ -51,17 +45,27 @@ void addFigures(const Evidence& evidence, PricedPart& part) {
     report.held = partition.held();
     report.tenths = partition.tenths();
     report.ranges = partition.byAction(resolved);
-    if (resolved.costs) {
-        report.costModelRanges = partition.byAction(underCostModel(resolved));
-    }
+}
+
+Report figuresWithoutCosts(const Evidence& evidence, const Population& population, const EvaluationTerms& terms) {
+    Report report;
+    addFigures(evidence, {population, terms}, terms, report);
+    report.cutoffs = terms.rule.thresholds;
+    return report;
+}
+
+/// All but what settleRules() gives.
+void addFigures(const Evidence& evidence, PricedPart& part) {
+    addFigures(evidence, part.partition, part.policy, part.report);
+    part.report.costModelRanges = part.partition.byAction(underCostModel(part.policy));
 }
 
 /// Over the corners of the costs' ranges, where it must lie, since the avoidable cost is convex in the costs.
 std::optional<WorstCase> worstCaseOf(const PricedPart& whole) {
     const Report& report = whole.report;
     const Partition& partition = whole.partition;
-    const std::vector<CostTable> corners = whole.terms.costs.value().corners();
-    const std::optional<Limit> limit = limitOf(whole.terms, report.all.weight());
+    const std::vector<CostTable> corners = whole.policy.costs.corners();
+    const std::optional<Limit> limit = limitOf(whole.policy, report.all.weight());
     const std::vector<Block> hull = corners.empty() || limit ? std::vector<Block>() : partition.hull();
     std::optional<WorstCase> worst;
     for (const CostTable& corner : corners) {
@@ -77,44 +81,73 @@ std::optional<WorstCase> worstCaseOf(const PricedPart& whole) {
     return worst;
 }
 
-void addMembers(const Evidence& evidence, Analysis& analysis, PolicyGroups& groups) {
+void addMembers(const Evidence& evidence, ResolvedPolicy& policy, Report& report) {
     std::vector<PricedPart> parts;
-    for (const auto& [name, terms] : partsOf(analysis.terms)) {
-        parts.push_back({{groupNamed(evidence, name), terms}, terms});
+    for (ResolvedPolicy& member : policy.members) {
+        parts.push_back({{groupNamed(evidence, member.group), member}, member});
     }
-    settleRules(parts, analysis.report.all.weight());
+    settleRules(parts, report.all.weight());
     std::vector<Report> members;
-    auto member = groups.members.begin();
     for (PricedPart& part : parts) {
         addFigures(evidence, part);
-        (member++)->second = {part.terms.costs.value().actions, part.terms.heldBins, part.terms.rule.thresholds};
+        policy.members[members.size()] = std::move(part.policy);
         members.push_back(std::move(part.report));
     }
     Sums others;
     for (const Population& group : evidence.groups) {
-        others += groups.members.contains(group.name) ? Sums{} : group.tally.total();
+        others += policy.memberIndex(group.name) ? Sums{} : group.tally.total();
     }
-    analysis.report.pool(std::move(members), others, analysis.terms);
+    report.pool(std::move(members), others, policy);
+}
+
+/// All but the qualification.
+Analysis pricePolicy(const Evidence& evidence, ResolvedPolicy policy) {
+    // With groups, the capacity is the members' to share.
+    std::vector<PricedPart> whole{
+        {{evidence.whole, policy}, policy.hasGroups() ? policy.withoutGroupsOrCapacity() : policy}};
+    settleRules(whole, evidence.whole.tally.total().weight());
+    addFigures(evidence, whole[0]);
+    policy.rule.thresholds = whole[0].policy.rule.thresholds;
+    policy.rule.tie = whole[0].policy.rule.tie;
+    policy.numeric = whole[0].policy.numeric;
+    Report report = whole[0].report;
+    if (policy.hasGroups()) {
+        addMembers(evidence, policy, report);
+    } else {
+        report.worstCase = worstCaseOf(whole[0]);
+    }
+    return {std::move(policy), std::move(report), {}};
 }
 
 /// The rows take the slots that the whole's policy gives them, and their own minimum may take no more.
-Report figuresOfSome(const Evidence& evidence, PricedPart part, const Analysis& whole) {
+Report figuresOfSome(const Evidence& evidence, PricedPart part, const ResolvedPolicy& policy, const Report& whole) {
     addFigures(evidence, part);
     Report& report = part.report;
-    report.cutoffs = whole.terms.groups ? part.terms.rule.thresholds : whole.report.cutoffs;
+    report.cutoffs = policy.hasGroups() ? part.policy.rule.thresholds : whole.cutoffs;
     std::optional<Limit> limit;
-    if (whole.report.allocation && !whole.terms.groups) {
-        report.allocation = allocateAt({part.partition, whole.terms}, *whole.report.allocation);
+    if (whole.allocation && !policy.hasGroups()) {
+        report.allocation = allocateAt({part.partition, policy}, *whole.allocation);
         report.costModelAllocation =
-            allocateAt({part.partition, underCostModel(whole.terms)}, whole.report.costModelAllocation.value());
-        const std::size_t action = limitedActionOf(whole.terms);
-        limit = whole.report.allocation->binds() ? std::optional(Limit{action, report.actions()[action].weight()})
-                                                 : std::nullopt;
+            allocateAt({part.partition, underCostModel(policy)}, whole.costModelAllocation.value());
+        const std::size_t action = policy.limitedAction();
+        limit =
+            whole.allocation->binds() ? std::optional(Limit{action, report.actions()[action].weight()}) : std::nullopt;
     }
-    if (part.terms.costs) {
-        report.minimum = cheapestWithin(part.partition, *part.terms.costs, limit);
-    }
+    report.minimum = cheapestWithin(part.partition, part.policy.costs, limit);
     return report;
+}
+
+Analysis priceSome(const Evidence& evidence, const Population& group, const ResolvedPolicy& policy,
+                   const Report& whole) {
+    const bool isOfThePolicy = policy.hasGroups() && &groupNamed(evidence, group.name) == &group;
+    if (const auto member = policy.memberIndex(group.name); member && isOfThePolicy) {
+        return {policy.members[*member], whole.members.at(*member), {}};
+    }
+    ResolvedPolicy own = policy.withoutGroupsOrCapacity();
+    for (std::size_t bin = 0; isOfThePolicy && bin < own.binCount(); ++bin) {
+        own.heldBins.insert(bin);
+    }
+    return {own, figuresOfSome(evidence, {{group, own}, own}, policy, whole), {}};
 }
 
 } // namespace
@@ -127,10 +160,9 @@ const Population& groupNamed(const Evidence& evidence, const std::string& name) 
 
 Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
     terms.check();
-    Analysis analysis{evidence.isRankingOnly() ? withoutPolicy(terms) : terms, {}, {}};
-    Terms& resolved = analysis.terms;
+    const Terms judged = evidence.isRankingOnly() ? withoutPolicy(terms) : terms;
     std::vector<const Population*> members;
-    if (const auto& groups = resolved.groups) {
+    if (const auto& groups = judged.groups) {
         if (columnKey(groups->column) != columnKey(evidence.cohort->source.settings.by)) {
             throw InputError("The terms have costs by " + inQuotes(groups->column) +
                              ", so the cohort cannot be grouped by another column, or by none.");
@@ -138,37 +170,18 @@ Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
         std::ranges::transform(groups->members, std::back_inserter(members),
                                [&](const auto& member) { return &groupNamed(evidence, member.first); });
     }
-    resolved = withEdges(resolved, evidence.whole, members);
-    // With groups, the capacity is the members' to share.
-    std::vector<PricedPart> whole{
-        {{evidence.whole, resolved}, resolved.groups ? withoutGroupsOrCapacity(resolved) : resolved}};
-    settleRules(whole, evidence.whole.tally.total().weight());
-    addFigures(evidence, whole[0]);
-    resolved.rule.thresholds = whole[0].terms.rule.thresholds;
-    resolved.rule.tie = whole[0].terms.rule.tie;
-    resolved.numeric = whole[0].terms.numeric;
-    analysis.report = whole[0].report;
-    if (resolved.groups) {
-        addMembers(evidence, analysis, *resolved.groups);
-    } else if (resolved.costs) {
-        analysis.report.worstCase = worstCaseOf(whole[0]);
-    }
-    analysis.qualification = qualify(analysis.report, resolved, now);
+    const ResolvedTerms resolved = resolve(withEdges(judged, evidence.whole, members));
+    Analysis analysis = resolved.policy() != nullptr
+                            ? pricePolicy(evidence, *resolved.policy())
+                            : Analysis{resolved, figuresWithoutCosts(evidence, evidence.whole, *resolved), {}};
+    analysis.qualification = qualify(analysis.report, analysis.terms, now);
     return analysis;
 }
 
 Analysis priceGroup(const Evidence& evidence, const Population& group, const Analysis& whole, Instant now) {
-    Analysis part{withoutGroupsOrCapacity(whole.terms), {}, {}};
-    const bool isOfTheTerms = whole.terms.groups && &groupNamed(evidence, group.name) == &group;
-    if (isOfTheTerms && whole.terms.groups->members.contains(group.name)) {
-        part.terms = memberTerms(whole.terms, group.name);
-        part.report = whole.report.members.at(memberIndex(whole.terms, group.name));
-    } else {
-        for (std::size_t bin = 0; isOfTheTerms && bin < part.terms.bins.count; ++bin) {
-            part.terms.heldBins.insert(bin);
-        }
-        part.report = figuresOfSome(evidence, {{group, part.terms}, part.terms}, whole);
-    }
+    Analysis part = whole.policy() != nullptr
+                        ? priceSome(evidence, group, *whole.policy(), whole.report)
+                        : Analysis{whole.terms, figuresWithoutCosts(evidence, group, *whole.terms), {}};
     part.qualification = qualify(part.report, part.terms, now);
     return part;
 }

@@ -7,13 +7,14 @@ namespace calibrant {
 
 /// What a set of terms comes to on the evidence.
 struct Analysis {
-    /// Resolved.
-    Terms terms;
+    ResolvedTerms terms;
     Report report;
     Qualification qualification;
 
+    /// Null without costs.
+    [[nodiscard]] const ResolvedPolicy* policy() const { return terms.policy(); }
     /// Undefined without costs.
-    [[nodiscard]] double totalCost() const { return terms.costs ? report.totalCost(*terms.costs) : kUndefined; }
+    [[nodiscard]] double totalCost() const { return policy() != nullptr ? report.bill(*policy()).total() : kUndefined; }
 };
 
 /// Never touches the rows, so it answers within a frame at any size. Throws InputError for terms out of range.

@@ -5,12 +5,13 @@
 namespace calibrant {
 namespace {
 
-Terms frozen(Terms terms, const Terms& resolved) {
-    terms.bins = resolved.bins;
-    terms.heldBins = resolved.heldBins;
-    if (terms.groups && resolved.groups) {
-        for (auto& [name, member] : terms.groups->members) {
-            member.heldBins = member.heldBins ? resolved.groups->members.at(name).heldBins : std::nullopt;
+Terms frozen(Terms terms, const ResolvedTerms& resolved) {
+    terms.bins = BinScheme::ofEdges(resolved->edges);
+    terms.heldBins = resolved->heldBins;
+    if (terms.groups && resolved.hasGroups()) {
+        for (const ResolvedPolicy& own : resolved.policy()->members) {
+            auto& held = terms.groups->members.at(own.group).heldBins;
+            held = held ? std::optional(own.heldBins) : std::nullopt;
         }
     }
     return terms;
@@ -73,11 +74,11 @@ Terms withScheme(Terms terms, BinScheme scheme) {
     return terms;
 }
 
-Terms withEdgesFixed(const Terms& terms, const Terms& resolved) {
+Terms withEdgesFixed(const Terms& terms, const ResolvedTerms& resolved) {
     return frozen(terms, resolved);
 }
 
-Terms withBinsHeld(Terms terms, const Terms& resolved, const std::vector<std::size_t>& bins, bool held,
+Terms withBinsHeld(Terms terms, const ResolvedTerms& resolved, const std::vector<std::size_t>& bins, bool held,
                    const std::optional<std::string>& group) {
     if (terms.bins.kind != BinScheme::Kind::Uniform) {
         terms = frozen(terms, resolved);
@@ -93,7 +94,7 @@ Terms withBinsHeld(Terms terms, const Terms& resolved, const std::vector<std::si
     return terms;
 }
 
-Terms withRangeHeld(Terms terms, const Terms& resolved, double from, double to,
+Terms withRangeHeld(Terms terms, const ResolvedTerms& resolved, double from, double to,
                     const std::optional<std::string>& group) {
     terms = frozen(terms, resolved);
     addEdge(terms, from);
@@ -108,9 +109,9 @@ Terms withRangeHeld(Terms terms, const Terms& resolved, double from, double to,
     return terms;
 }
 
-Terms withBinsMerged(Terms terms, const Terms& resolved, std::size_t lowerBin) {
+Terms withBinsMerged(Terms terms, const ResolvedTerms& resolved, std::size_t lowerBin) {
     terms = frozen(terms, resolved);
-    std::vector<double> edges = resolved.bins.edges;
+    std::vector<double> edges = resolved->edges;
     edges.erase(edges.begin() + static_cast<std::ptrdiff_t>(lowerBin) + 1);
     terms.bins = BinScheme::ofEdges(std::move(edges));
     for (std::set<std::size_t>* held : heldSetsOf(terms)) {
@@ -124,14 +125,14 @@ Terms withBinsMerged(Terms terms, const Terms& resolved, std::size_t lowerBin) {
     return terms;
 }
 
-Terms withEdgeAdded(Terms terms, const Terms& resolved, double edge) {
+Terms withEdgeAdded(Terms terms, const ResolvedTerms& resolved, double edge) {
     terms = frozen(terms, resolved);
     addEdge(terms, edge);
     return terms;
 }
 
-Terms withEdgeMoved(Terms terms, const Terms& resolved, std::size_t edge, double value) {
-    const std::vector<double>& edges = resolved.bins.edges;
+Terms withEdgeMoved(Terms terms, const ResolvedTerms& resolved, std::size_t edge, double value) {
+    const std::vector<double>& edges = resolved->edges;
     if (within(value, 0, 1) && (edge == 0 || value > edges[edge - 1]) &&
         (edge + 1 == edges.size() || value < edges[edge + 1])) {
         terms = frozen(terms, resolved);

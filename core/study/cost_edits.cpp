@@ -7,7 +7,7 @@ namespace {
 
 /// The table's own, and those of each member that has some.
 std::vector<std::vector<Action>*> actionListsOf(Terms& terms) {
-    std::vector<std::vector<Action>*> lists{&terms.costs.value().actions};
+    std::vector<std::vector<Action>*> lists{&costsToEdit(terms).actions};
     if (terms.groups) {
         for (auto& member : terms.groups->members) {
             if (member.second.actions) {
@@ -24,16 +24,23 @@ double slopeOf(const Action& action) {
 
 /// Thresholds that people chose lay between other actions.
 void followCostsAgain(Terms& terms) {
-    if (terms.rule.isChosen()) {
-        terms.setRule({Source::CostModel, terms.rule.tie, {}, {}});
+    if (terms.rule.chosen() != nullptr) {
+        terms.setRule(CostModelRule{});
     }
 }
 
 } // namespace
 
+CostTable& costsToEdit(Terms& terms) {
+    if (!terms.costs) {
+        throw InputError("No costs are declared. Set what each kind of error costs first.");
+    }
+    return *terms.costs;
+}
+
 void setCost(Terms& terms, std::size_t action, double Price::* outcome, double cost,
              const std::optional<std::string>& group) {
-    CostTable& costs = terms.costs.value();
+    CostTable& costs = costsToEdit(terms);
     if (group) {
         auto& own = terms.groups.value().members.at(*group).actions;
         own.emplace(std::vector(own.value_or(costs.actions))).at(action).price.*outcome = cost;
@@ -48,7 +55,7 @@ void setCost(Terms& terms, std::size_t action, double Price::* outcome, double c
 }
 
 void renameAction(Terms& terms, std::size_t action, const std::string& name) {
-    if (terms.capacity && terms.capacity->action == terms.costs.value().actions.at(action).name) {
+    if (terms.capacity && terms.capacity->action == costsToEdit(terms).actions.at(action).name) {
         terms.capacity->action = name;
     }
     for (std::vector<Action>* actions : actionListsOf(terms)) {
@@ -57,7 +64,7 @@ void renameAction(Terms& terms, std::size_t action, const std::string& name) {
 }
 
 void addAction(Terms& terms) {
-    const CostTable& costs = terms.costs.value();
+    const CostTable& costs = costsToEdit(terms);
     std::string name = "abstain";
     for (int number = 2; std::ranges::count(costs.actions, name, &Action::name) > 0; ++number) {
         name = "abstain-" + std::to_string(number);
@@ -74,8 +81,8 @@ void addAction(Terms& terms) {
 }
 
 void removeAction(Terms& terms, std::size_t action) {
-    if (terms.capacity && terms.capacity->action == terms.costs.value().actions.at(action).name) {
-        terms.setCapacity(std::nullopt);
+    if (terms.capacity && terms.capacity->action == costsToEdit(terms).actions.at(action).name) {
+        terms.capacity.reset();
     }
     for (std::vector<Action>* actions : actionListsOf(terms)) {
         actions->erase(actions->begin() + static_cast<std::ptrdiff_t>(action));

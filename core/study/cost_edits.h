@@ -4,7 +4,10 @@
 
 namespace calibrant {
 
-/// Edits of the cost table that keep the rest of the terms in step with it. The terms must have costs.
+/// The table to edit. Throws InputError, which refuses the edit, if the terms have none.
+CostTable& costsToEdit(Terms& terms);
+
+// Edits of the cost table that keep the rest of the terms in step with it.
 
 /// With a `group`, only that member's cost changes. Otherwise the actions are put back in order if need be.
 void setCost(Terms& terms, std::size_t action, double Price::* outcome, double cost,

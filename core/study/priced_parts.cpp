@@ -7,12 +7,12 @@ namespace calibrant {
 namespace {
 
 std::vector<Allocation> allocationsOf(const std::vector<PricedPart>& parts, double slots, bool byCostModel) {
-    std::vector<Terms> terms;
+    std::vector<ResolvedPolicy> policies;
     std::vector<Claimant> claimants;
-    terms.reserve(parts.size());
+    policies.reserve(parts.size());
     for (const PricedPart& part : parts) {
         claimants.push_back(
-            {part.partition, terms.emplace_back(byCostModel ? underCostModel(part.terms) : part.terms)});
+            {part.partition, policies.emplace_back(byCostModel ? underCostModel(part.policy) : part.policy)});
     }
     return allocate(claimants, slots);
 }
@@ -30,7 +30,7 @@ std::vector<CohortMinimum> minimaWithin(const std::vector<PricedPart>& parts, Li
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const double share = weight > 0 ? parts[i].partition.tally().total().weight() / weight : 0;
         const double slots = allocations[i].actions[limit.action].weight() + std::max(0.0, spare) * share;
-        minima.push_back(cheapestWithin(parts[i].partition, parts[i].terms.costs.value(), Limit{limit.action, slots},
+        minima.push_back(cheapestWithin(parts[i].partition, parts[i].policy.costs, Limit{limit.action, slots},
                                         kSearchCells / parts.size()));
     }
     return minima;
@@ -39,23 +39,22 @@ std::vector<CohortMinimum> minimaWithin(const std::vector<PricedPart>& parts, Li
 double totalOf(const std::vector<PricedPart>& parts, const std::vector<CohortMinimum>& minima) {
     double total = 0;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        total += parts[i].report.costOf(minima[i].actions, parts[i].terms.costs.value());
+        total += parts[i].report.costOf(minima[i].actions, parts[i].policy.costs);
     }
     return total;
 }
 
-void deriveThresholds(Terms& terms, const CohortMinimum& minimum) {
-    if (terms.rule.source == Source::Empirical) {
-        terms.rule.thresholds = minimum.thresholds;
-        terms.rule.tie = Tie::Upper;
-        terms.numeric.tieTolerance = 0;
-    } else if (terms.rule.followsCosts()) {
-        terms.rule.thresholds = terms.costs.value().thresholds();
+void takeMinimum(PricedPart& part, const CohortMinimum& minimum) {
+    part.report.minimum = minimum;
+    if (ResolvedPolicy& policy = part.policy; policy.rule.source == Source::Empirical) {
+        policy.rule.thresholds = minimum.thresholds;
+        policy.rule.tie = Tie::Upper;
+        policy.numeric.tieTolerance = 0;
     }
 }
 
 void settleWithin(std::vector<PricedPart>& parts, Limit limit) {
-    const Rule rule = parts[0].terms.rule;
+    const ResolvedRule rule = parts[0].policy.rule;
     const std::vector<Allocation> modelled = allocationsOf(parts, limit.slots, true);
     std::vector<Allocation> own = rule.isChosen() ? allocationsOf(parts, limit.slots, false) : modelled;
     std::vector<CohortMinimum> minima;
@@ -71,7 +70,7 @@ void settleWithin(std::vector<PricedPart>& parts, Limit limit) {
         }
     }
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        deriveThresholds(parts[i].terms, parts[i].report.minimum = minima[i]);
+        takeMinimum(parts[i], minima[i]);
     }
     if (rule.source == Source::Empirical) {
         own = allocationsOf(parts, limit.slots, false);
@@ -85,20 +84,18 @@ void settleWithin(std::vector<PricedPart>& parts, Limit limit) {
 } // namespace
 
 void settleRules(std::vector<PricedPart>& parts, double weight) {
-    const std::optional<Limit> limit = limitOf(parts.at(0).terms, weight);
+    const std::optional<Limit> limit = limitOf(parts.at(0).policy, weight);
     for (PricedPart& part : parts) {
-        if (part.terms.costs) {
-            part.report.minimum = part.partition.cheapestCuts(*part.terms.costs);
-        }
-        if (part.terms.costs && !limit) {
-            deriveThresholds(part.terms, part.report.minimum);
+        part.report.minimum = part.partition.cheapestCuts(part.policy.costs);
+        if (!limit) {
+            takeMinimum(part, part.report.minimum);
         }
     }
     if (limit) {
         settleWithin(parts, *limit);
     }
     for (PricedPart& part : parts) {
-        part.report.cutoffs = cutoffsOf(part.terms, part.report.allocation);
+        part.report.cutoffs = cutoffsOf(part.policy, part.report.allocation);
     }
 }
 

@@ -4,10 +4,10 @@
 
 namespace calibrant {
 
-/// One group's rows and terms, or the whole cohort's where the terms have no groups, while they are being priced.
+/// One group's rows and policy, or the whole cohort's where there are no groups, while they are being priced.
 struct PricedPart {
     Partition partition;
-    Terms terms;
+    ResolvedPolicy policy;
     Report report = {};
 };
 

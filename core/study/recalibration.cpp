@@ -34,7 +34,8 @@ std::vector<Analysis> priceCandidates(const std::vector<Candidate>& candidates, 
     Terms common = termsForCalibrator(terms, std::nullopt);
     const bool holdsWhatIsThin = common.bins.kind == BinScheme::Kind::Auto;
     if (!candidates.empty()) {
-        common.bins = price(*(fitted != candidates.end() ? *fitted : candidates[0]).evidence, common, now).terms.bins;
+        common.bins = BinScheme::ofEdges(
+            price(*(fitted != candidates.end() ? *fitted : candidates[0]).evidence, common, now).terms->edges);
     }
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         const EvidencePtr& evidence = candidates[i].evidence;

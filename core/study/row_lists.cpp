@@ -43,7 +43,7 @@ std::vector<RowRef> repeatedRows(const Evidence& evidence, Progress& progress) {
 
 } // namespace
 
-RowList listRows(const Evidence& evidence, const Terms& resolved, RowSet set, std::size_t bin, Instant now,
+RowList listRows(const Evidence& evidence, const EvaluationTerms& resolved, RowSet set, std::size_t bin, Instant now,
                  Progress& progress) {
     progress.report("Listing rows", 0);
     const Cohort& cohort = *evidence.cohort;

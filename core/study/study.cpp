@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "files/small_files.h"
 #include "policy/terms_json.h"
+#include "study/cost_edits.h"
 
 #include <nlohmann/json.hpp>
 
@@ -56,7 +57,7 @@ CalibratorPlan readPlan(const JsonField& json, const ImportSettings& own, const 
 }
 
 Json scenarioJson(const Scenario& scenario) {
-    const Json terms = termsJson(withScenario({}, scenario), TermsForm::Study);
+    const Json terms = termsJson(withScenario({}, scenario));
     return {
         {"name", scenario.name}, {"costs", terms["costs"]}, {"rule", terms["rule"]}, {"capacity", terms["capacity"]}};
 }
@@ -66,8 +67,8 @@ Scenario readScenario(const JsonField& json) {
     Json rest{{"costs", json.at("costs").value()}};
     rest.update(json.value());
     rest.erase("name");
-    const Terms terms = readTerms(JsonField(rest, json.path()), TermsForm::Study);
-    return {json.at("name").text(), terms.costs.value(), terms.rule, terms.capacity};
+    Terms terms = readTerms(JsonField(rest, json.path()));
+    return {json.at("name").text(), costsToEdit(terms), terms.rule, terms.capacity};
 }
 
 /// The terms' groups are the cohort's, and their names are compared as the cohort's are.
@@ -112,7 +113,7 @@ std::string studyText(const Study& study, const std::string& path) {
     Json json{{"format", kFormat},
               {"cohort", sourceJson(study.cohort, path)},
               {"calibrator", study.calibrator ? planJson(*study.calibrator, path) : Json()},
-              {"terms", termsJson(study.terms, TermsForm::Study)},
+              {"terms", termsJson(study.terms)},
               {"scenarios", scenarios}};
     if (const auto& rows = study.savedOn) {
         json["saved_on"] = {{"sha256", rows->sha256},
@@ -133,7 +134,7 @@ Study parseStudy(std::string_view text, const std::string& path) {
         }
         root.allowOnly({"format", "cohort", "calibrator", "terms", "scenarios", "saved_on"});
         const auto terms = root.find("terms");
-        Study study{readSource(root.at("cohort"), path), terms ? readTerms(*terms, TermsForm::Study) : Terms{}};
+        Study study{readSource(root.at("cohort"), path), terms ? readTerms(*terms) : Terms{}};
         if (const auto plan = root.find("calibrator")) {
             study.calibrator = readPlan(*plan, study.cohort.settings, path);
         }

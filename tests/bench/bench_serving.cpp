@@ -30,7 +30,7 @@ int main(int argc, char** argv) try {
     }
     if (argc > 1) {
         Trust trust;
-        trust.policies[terms.policy].roles["threshold"].signers = {
+        trust.policies[terms.policyName].roles["threshold"].signers = {
             trust.addSigner("owner", keyOf("owner").publicKey())};
         writeServingKit(argv[1], textOf(contractOn(plain, terms)), trust, now());
     }

@@ -170,7 +170,7 @@ int main(int argc, char** argv) try {
     ui.document().edit("three actions", [](Terms& terms) {
         terms.costs.value().actions = {{"allow", {300, 0}}, {"review", {120, 25}}, {"block", {0, 120}}};
         terms.setRule({});
-        terms.setCapacity(Capacity{"review", 100, 1000});
+        terms.capacity = {"review", 100, 1000};
     });
     timeSliders(ui, "Overview");
     ui.click("Undo");

@@ -61,7 +61,8 @@ def main(count: int) -> None:
     write("weights.csv", lines("id,score,label,w\n", rows, lambda i, p, y: f"case-{i},{p},{y},{1 + i % 997 / 50:.2f}"))
     write("groups.csv", lines("id,score,label,region\n", rows, lambda i, p, y: f"case-{i},{p},{y},r{i % 1000}"))
     write("dates.csv", lines("id,score,label,date\n", rows,
-                             lambda i, p, y: f"case-{i},{p},{y},2026-{1 + i % 12:02}-{1 + i % 28:02}T09:{i % 60:02}:00Z"))
+                             lambda i, p, y: f"case-{i},{p},{y},"
+                                             f"2026-{1 + i % 12:02}-{1 + i % 28:02}T09:{i % 60:02}:00Z"))
     write("lines.jsonl", lines("", rows, lambda i, p, y: f'{{"id": "case-{i}", "score": {p}, "label": {y}}}'))
     write_workbook("workbook.xlsx", rows)
 

@@ -54,9 +54,9 @@ private Q_SLOTS:
         QVERIFY2(verified.status == 0, qPrintable(verified.out + verified.err));
         VERIFY_CONTAINS(verified.out, "when the probability is at least 0.98");
         VERIFY_CONTAINS(verified.out, "in hindsight with no limit");
-        QCOMPARE(
-            failedGates(price(evidenceOfFile(sample("weighted.csv"), stored.settings), stored.terms, stored.notBefore)),
-            "bias");
+        QCOMPARE(failedGates(price(evidenceOfFile(sample("weighted.csv"), stored.settings), editable(stored.terms),
+                                   stored.notBefore)),
+                 "bias");
     }
 
     void theStoredLogCanBeMonitored() {

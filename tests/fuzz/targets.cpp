@@ -83,7 +83,7 @@ void envelope(std::string_view bytes) {
         const Contract contract = Contract::parse(bytes);
         faultAt(contract, contract.notBefore);
         summarize(contract);
-        std::ignore = DecisionEngine(contract).rule(0.3, "north");
+        std::ignore = DecisionEngine(contract).decide({{}, 0.3, "north"});
     });
 }
 

@@ -119,6 +119,11 @@ Terms signableTerms() {
     return terms;
 }
 
+const ResolvedPolicy& policyOf(const Analysis& analysis) {
+    require(analysis.policy() != nullptr, "The terms have no costs.");
+    return *analysis.policy();
+}
+
 QString failedGates(const Analysis& analysis) {
     std::set<std::string> names;
     for (const Failure& failure : analysis.qualification.failures) {

@@ -54,6 +54,12 @@ Terms withBins(Terms terms, std::string_view scheme, std::set<std::size_t> held 
 /// All that signing the lab cohort needs, with a window that ended 60 days ago.
 Terms signableTerms();
 
+/// These throw if there are no costs.
+const ResolvedPolicy& policyOf(const Analysis& analysis);
+inline Bill billOf(const Analysis& analysis) {
+    return analysis.report.bill(policyOf(analysis));
+}
+
 /// The names of the failed gates, sorted and joined by spaces.
 QString failedGates(const Analysis& analysis);
 

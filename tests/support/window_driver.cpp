@@ -1,4 +1,5 @@
 #include "support/window_driver.h"
+#include "contract/contract_page.h"
 
 #include <QAbstractSlider>
 #include <QAction>
@@ -99,7 +100,8 @@ QWidget* WindowDriver::lookUp(const QString& name, const std::function<bool(QWid
 
 QWidget* WindowDriver::waitFor(const QString& name, const std::function<bool(QWidget*)>& fits) const {
     QWidget* found = nullptr;
-    waitUntil([&] { return (found = lookUp(name, fits)) != nullptr; }, name);
+    const auto* contracts = window_->findChild<ContractPage*>();
+    waitUntil([&] { return !contracts->isChecking() && (found = lookUp(name, fits)) != nullptr; }, name);
     return found;
 }
 

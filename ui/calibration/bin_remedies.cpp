@@ -40,7 +40,7 @@ BinRemedies::BinRemedies(StudyDocument& document)
         connect(box, &NumberBox::entered, this, [this, &document, side](double value) {
             const std::size_t edge = document.selectedBin().value_or(0) + side;
             moveEdge(document, edge, value);
-            if (const std::vector<double>& edges = analysis().terms.bins.edges; edges[edge] != value) {
+            if (const std::vector<double>& edges = analysis().terms->edges; edges[edge] != value) {
                 Q_EMIT document.refused(qs(
                     "This edge must lie between " + format::edge(edge > 0 ? edges[edge - 1] : 0) + " and " +
                     format::edge(edge + 1 < edges.size() ? edges[edge + 1] : 1) + ". To remove one, merge the bins."));
@@ -62,7 +62,7 @@ QPushButton* BinRemedies::remedy(const QString& text, const std::function<Terms(
 
 std::optional<double> BinRemedies::cutOf(std::size_t bin) const {
     const Population& whole = document().evidence()->whole;
-    return medianCut(whole.tally, Partition(whole, analysis().terms).spanOf(bin));
+    return medianCut(whole.tally, Partition(whole, *analysis().terms).spanOf(bin));
 }
 
 void BinRemedies::refresh() {
@@ -71,7 +71,7 @@ void BinRemedies::refresh() {
     mergeUp_->setEnabled(selected && *selected + 1 < report().bins.size());
     split_->setEnabled(selected && cutOf(*selected));
     automatic_->setEnabled(!report().bins.empty() && document().terms().bins.kind != BinScheme::Kind::Auto);
-    hold_->setText(selected && analysis().terms.heldBins.contains(*selected) ? "Release" : "Hold");
+    hold_->setText(selected && analysis().terms->heldBins.contains(*selected) ? "Release" : "Hold");
     for (QWidget* control : std::initializer_list<QWidget*>{hold_, lower_, upper_}) {
         control->setEnabled(selected.has_value());
     }

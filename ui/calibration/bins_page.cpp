@@ -44,7 +44,7 @@ void BinsPage::refresh() {
             bins, [](const Bin& bin) { return bin.status != BinStatus::Ok && bin.status != BinStatus::Held; });
         document().selectBin(wanting == bins.end() ? 0 : wanting - bins.begin());
     }
-    plot_->display(report(), shownTerms(analysis()), logFloor());
+    plot_->display(report(), analysis().terms, logFloor());
     plot_->setSelectedBin(document().selectedBin());
     displayBins(*table_, bins);
     table_->markRow(document().selectedBin());

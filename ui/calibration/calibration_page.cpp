@@ -3,6 +3,7 @@
 #include "document/edits.h"
 #include "insight/advice.h"
 #include "plots/charts.h"
+#include "policy/cutoffs.h"
 #include "policy/decision.h"
 #include "widgets/controls.h"
 #include "widgets/notices.h"
@@ -17,7 +18,7 @@ CalibrationPage::CalibrationPage(StudyDocument& document)
                      [this, &document] {
                          const Advice::Kind kind = adviceOn(analysis()).kind;
                          if (kind == Advice::Kind::MoveThreshold) {
-                             followSource(document, Source::CostModel);
+                             followCostModel(document);
                          } else {
                              Q_EMIT document.destinationRequested(
                                  kind == Advice::Kind::Recalibrate ? Destination::Recalibration : Destination::Bins);
@@ -52,14 +53,15 @@ CalibrationPage::CalibrationPage(StudyDocument& document)
 
 void CalibrationPage::showMetrics() {
     TableRows rows;
-    for (std::size_t kind = 0; kind < kMetricKindTitles.size(); ++kind) {
-        const QStringList title = qs(kMetricKindTitles.at(kind)).split(": ");
-        rows.push_back({{title[0], Tone::Plain, true}, {}, {capitalized(title.value(1)), Tone::Plain, true}});
+    for (std::size_t kind = 0; kind < kMetricKinds.size(); ++kind) {
+        const auto& [name, question] = kMetricKinds.at(kind);
+        rows.push_back({{qs(name), Tone::Plain, true}, {}, {capitalized(qs(question)), Tone::Plain, true}});
         for (const MetricField& field : kMetricFields) {
             if (static_cast<std::size_t>(field.kind) == kind) {
-                rows.push_back({qs(field.label),
-                                describeFigure(report().metrics, field),
-                                {qs(explainFigure(report().metrics, field)), Tone::Muted}});
+                const Figure& figure = report().metrics.*field.figure;
+                Cell value = describeFigure(report().metrics, field);
+                value.brief = std::isnan(figure.interval.low) ? QString() : qs(format::metric(figure.value));
+                rows.push_back({qs(field.label), value, {qs(explainFigure(report().metrics, field)), Tone::Muted}});
             }
         }
     }
@@ -87,11 +89,10 @@ void CalibrationPage::drawCurves() {
 void CalibrationPage::markThresholds() {
     const Tally& tally = document().evidence()->whole.tally;
     const Sums& all = tally.total();
-    const Terms shown = shownTerms(analysis());
-    const Decider decider(shown);
+    const Decider decider = pricedDecider(*analysis().terms, report());
     std::vector<Dot> onRoc;
     std::vector<Dot> onPrecision;
-    const std::vector<Guide> guides = charts::thresholdGuides(shown);
+    const std::vector<Guide> guides = charts::thresholdGuides(report().cutoffs);
     for (std::size_t i = 0; i < guides.size(); ++i) {
         const Sums above =
             tally.sum({tally.firstWhere([&](double score) { return decider.actionFor(score) > i; }), tally.size()});

@@ -21,7 +21,7 @@ namespace {
 
 QString caveatsOf(const Analysis& priced, const Report& own) {
     const Report& other = priced.report;
-    std::string text = priced.terms.capacity ? " Both keep to the limit." : "";
+    std::string text = priced.terms.hasCapacity() ? " Both keep to the limit." : "";
     if (std::abs(logit(other.all.eventRate()) - logit(own.all.eventRate())) > 0.25) {
         text += " Its event rate is " + format::percent(other.all.eventRate()) + " against " +
                 format::percent(own.all.eventRate()) + ", which by itself moves every figure but the AUC.";
@@ -137,7 +137,7 @@ void ComparePage::refresh() {
             [this](const std::vector<std::string>& names) { listColumns(names); },
             [this](const QString& message) { status_->setText(message); });
     }
-    cost_->setMarks(charts::thresholdGuides(shownTerms(analysis())));
+    cost_->setMarks(charts::thresholdGuides(report().cutoffs));
     if (document().isInGesture() ||
         !compared_.renew(document().evidenceRevision(), other_, analysis().terms, logFloor())) {
         return;
@@ -168,13 +168,13 @@ void ComparePage::showComparison(const std::optional<ModelComparison>& compariso
                          (document().study().calibrator ? ", recalibrated" : "");
     Picture diagram = charts::diagram(logFloor());
     Picture cost{{probabilityAxis("Threshold", logFloor()), {}}};
-    const bool hasCurve = analysis().terms.costs && !analysis().terms.groups;
+    const bool hasCurve = policy() != nullptr && !policy()->hasGroups();
     const auto draw = [&](const QString& title, const ComparedSide& side, Marker marker, Tone tone) {
         const Report& figures = side.analysis.report;
         diagram.dots.push_back(charts::binDots(title, figures.bins, marker, tone));
-        if (side.analysis.terms.costs && !side.analysis.terms.groups) {
+        if (const ResolvedPolicy* priced = side.analysis.policy(); priced != nullptr && !priced->hasGroups()) {
             cost.chart.series.push_back(charts::costCurve(charts::nthLine(title, cost.chart.series.size()),
-                                                          *side.evidence, side.analysis, cost.chart.x,
+                                                          *side.evidence, *priced, figures, cost.chart.x,
                                                           figures.all.weight()));
         }
     };
@@ -194,7 +194,7 @@ void ComparePage::showComparison(const std::optional<ModelComparison>& compariso
                          qs(comparison->isPaired ? ", compared row by row on the same " + cases + '.'
                                                  : ", " + cases + ", compared as a separate sample.") +
                          caveatsOf(comparison->other.analysis, comparison->own.analysis.report) +
-                         (analysis().terms.groups && !comparison->other.analysis.terms.groups
+                         (analysis().terms.hasGroups() && !comparison->other.analysis.terms.hasGroups()
                               ? " It lacks the groups, so both are priced by the table for all."
                               : ""));
     } else {
@@ -211,7 +211,7 @@ void ComparePage::showComparison(const std::optional<ModelComparison>& compariso
     diagram_->display(std::move(diagram));
     cost_->display(hasCurve
                        ? cost
-                       : charts::blank(analysis().terms.costs
+                       : charts::blank(policy() != nullptr
                                            ? "Each group has its own threshold, so there is no one curve."
                                            : "Set the costs in the sidebar, to compare what each threshold costs."));
 }

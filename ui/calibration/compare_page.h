@@ -30,7 +30,7 @@ private:
     EvidencePtr other_;
     QString otherName_;
     Stamp<int> listed_;
-    Stamp<int, EvidencePtr, Terms, double> compared_;
+    Stamp<int, EvidencePtr, ResolvedTerms, double> compared_;
     QComboBox* column_;
     QLabel* status_;
     TextTable* table_;

@@ -1,7 +1,9 @@
 #include "calibration/groups_page.h"
 
 #include "base/format.h"
+#include "insight/action_figures.h"
 #include "plots/charts.h"
+#include "views/verdict_look.h"
 #include "widgets/controls.h"
 #include "widgets/notices.h"
 #include "widgets/plot_card.h"
@@ -14,26 +16,48 @@ namespace {
 
 constexpr int kDiagrams = 4;
 
-std::vector<Cell> cellsOf(const std::string& name, const Analysis& analysis) {
-    const Report& report = analysis.report;
-    const bool acts = report.ranges.size() > 1;
-    const Sums decided = report.decided();
-    const Sums& unacted = report.actions()[0];
-    const auto share = [acts](double part, double whole) {
-        return figureCell(acts ? std::max(0.0, part) / whole : kUndefined, format::percent);
-    };
-    return {groupCell(name),
-            figureCell(report.all.rows, format::amount),
-            figureCell(report.all.events, format::amount),
-            figureCell(report.metrics.brier.value, format::metric),
-            figureCell(report.largestOpenGap(), format::probability),
-            figureCell(report.held.weight() / report.all.weight(), format::percent),
-            share(decided.weight() - unacted.weight(), report.all.weight()),
-            share(decided.nonEventWeight - unacted.nonEventWeight, decided.nonEventWeight),
-            share(unacted.eventWeight, decided.eventWeight),
-            figureCell(analysis.totalCost(), format::amount),
-            report.all.rows < analysis.terms.gates.minSupport ? Cell("Too few rows to judge", Tone::Muted)
-                                                              : verdictCell(analysis.qualification)};
+struct GroupColumn {
+    TableColumn heading;
+    bool isShown;
+    Cell (*cell)(const GroupFinding&);
+};
+
+std::vector<GroupColumn> groupColumnsFor(const Analysis& whole) {
+    using Group = const GroupFinding&;
+    using format::percent;
+    const bool acts = !whole.terms->rule.thresholds.empty();
+    std::vector<GroupColumn> columns{
+        {{"Group", false}, true, [](Group group) { return groupCell(group.name); }},
+        {{"Rows"}, true, [](Group group) { return figureCell(group.analysis.report.all.rows, format::amount); }},
+        {{"Events"}, true, [](Group group) { return figureCell(group.analysis.report.all.events, format::amount); }},
+        {{"Brier", true, "Mean squared error. Lower is better."},
+         true,
+         [](Group group) { return figureCell(group.analysis.report.metrics.brier.value, format::metric); }},
+        {{"Largest gap"},
+         true,
+         [](Group group) { return figureCell(group.analysis.report.largestOpenGap(), format::probability); }},
+        {{"Held", true, "The share of the group's rows that get no decision."},
+         whole.report.held.rows > 0,
+         [](Group group) { return figureCell(actionRatesOf(group.analysis.report).heldShare, percent); }},
+        {{"Acted on", true, "The share of all the group's rows."},
+         acts,
+         [](Group group) { return figureCell(actionRatesOf(group.analysis.report).actedShare, percent); }},
+        {{"False positives", true,
+          "The share of non-events that are acted on: the false positive rate. Held rows are left out."},
+         acts,
+         [](Group group) { return figureCell(actionRatesOf(group.analysis.report).falsePositiveRate, percent); }},
+        {{"False negatives", true,
+          "The share of events that are not acted on: the false negative rate. Held rows are left out."},
+         acts,
+         [](Group group) { return figureCell(actionRatesOf(group.analysis.report).falseNegativeRate, percent); }},
+        {{"Cost"}, acts, [](Group group) { return figureCell(group.analysis.totalCost(), format::amount); }},
+        {{"Verdict", false, "Whether the group would qualify on its own rows.", true}, true, [](Group group) {
+             const Analysis& own = group.analysis;
+             return own.report.all.rows < own.terms->gates.minSupport ? Cell("Too few rows to judge", Tone::Muted)
+                                                                      : verdictCell(own.qualification);
+         }}};
+    std::erase_if(columns, [](const GroupColumn& column) { return !column.isShown; });
+    return columns;
 }
 
 } // namespace
@@ -106,16 +130,18 @@ void GroupsPage::refresh() {
         return;
     }
     const auto work = [groups, evidence = document().evidence(), whole = analysis()](Progress& progress) {
-        std::vector<Priced> priced;
-        for (std::size_t i = 0; groups && i < groups->size(); ++i) {
-            progress.throwIfCancelled();
-            priced.push_back({(*groups)[i].name, priceGroup(*evidence, (*groups)[i], whole, now())});
+        std::vector<GroupFinding> priced;
+        if (groups) {
+            forEachGroupFinding(*evidence, *groups, whole, now(), [&](GroupFinding group) {
+                progress.throwIfCancelled();
+                priced.push_back(std::move(group));
+            });
         }
         return priced;
     };
     pricing_.start(
         work,
-        [this](std::vector<Priced> priced) {
+        [this](std::vector<GroupFinding> priced) {
             groups_ = std::move(priced);
             showTable();
         },
@@ -123,34 +149,13 @@ void GroupsPage::refresh() {
 }
 
 void GroupsPage::showTable() {
-    TableRows rows;
-    std::ranges::transform(groups_, std::back_inserter(rows),
-                           [](const Priced& group) { return cellsOf(group.name, group.analysis); });
-    std::vector<TableColumn> columns{
-        {"Group", false},
-        {"Rows"},
-        {"Events"},
-        {"Brier", true, "Mean squared error. Lower is better."},
-        {"Largest gap"},
-        {"Held", true, "The share of the group's rows that get no decision."},
-        {"Acted on", true, "The share of all the group's rows."},
-        {"False positives", true,
-         "The share of non-events that are acted on: the false positive rate. Held rows are left out."},
-        {"False negatives", true,
-         "The share of events that are not acted on: the false negative rate. Held rows are left out."},
-        {"Cost"},
-        {"Verdict", false, "Whether the group would qualify on its own rows.", true}};
-    const auto drop = [&](const QString& first, int count) {
-        const auto at = std::ranges::find(columns, first, &TableColumn::title) - columns.begin();
-        const auto dropFrom = [&](auto& cells) { cells.erase(cells.begin() + at, cells.begin() + at + count); };
-        dropFrom(columns);
-        std::ranges::for_each(rows, dropFrom);
-    };
-    if (analysis().terms.rule.thresholds.empty()) {
-        drop("Acted on", 4);
-    }
-    if (report().held.rows == 0) {
-        drop("Held", 1);
+    std::vector<TableColumn> columns;
+    TableRows rows(groups_.size());
+    for (const GroupColumn& each : groupColumnsFor(analysis())) {
+        columns.push_back(each.heading);
+        for (std::size_t i = 0; i < groups_.size(); ++i) {
+            rows[i].push_back(each.cell(groups_[i]));
+        }
     }
     table_->display(std::move(columns), std::move(rows));
     selectPointedOut();
@@ -173,7 +178,7 @@ void GroupsPage::showDiagrams() {
         const SmallDiagram& diagram = diagrams_[i];
         diagram.card->setVisible(first + i < count);
         if (first + i < count && document().isOpen()) {
-            const Priced& group = groups_[table_->sourceRowOf(first + i)];
+            const GroupFinding& group = groups_[table_->sourceRowOf(first + i)];
             Picture picture = charts::diagram(logFloor());
             picture.dots.push_back(charts::binDots({}, group.analysis.report.bins));
             diagram.title->setText(groupCell(group.name).text);

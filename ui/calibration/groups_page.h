@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/breakdowns.h"
+#include "insight/group_findings.h"
 #include "views/document_view.h"
 
 class QComboBox;
@@ -23,10 +24,6 @@ private:
     void selectPointedOut();
     void showDiagrams();
 
-    struct Priced {
-        std::string name;
-        Analysis analysis;
-    };
     struct SmallDiagram {
         QLabel* title;
         ChartPlot* plot;
@@ -35,8 +32,8 @@ private:
 
     Job pricing_;
     Stamp<int> listed_;
-    Stamp<GroupsPtr, Terms, double> priced_;
-    std::vector<Priced> groups_;
+    Stamp<GroupsPtr, ResolvedTerms, double> priced_;
+    std::vector<GroupFinding> groups_;
     QComboBox* by_;
     QLabel* status_;
     TextTable* table_;

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "document/breakdowns.h"
 #include "insight/advice.h"
+#include "insight/group_findings.h"
 #include "widgets/controls.h"
 
 namespace calibrant {
@@ -18,18 +19,16 @@ struct Finding {
 Finding firstHiddenBias(const Evidence& evidence, const Analysis& whole, const std::map<QString, GroupsPtr>& breakdowns,
                         Progress& progress) {
     Finding finding;
-    for (const auto& [name, groups] : breakdowns) {
-        for (const Population& group : *groups) {
+    for (const auto& breakdown : breakdowns) {
+        const QString& name = breakdown.first;
+        forEachGroupFinding(evidence, *breakdown.second, whole, now(), [&](const GroupFinding& group) {
             progress.throwIfCancelled();
-            const auto bias = hiddenBias(priceGroup(evidence, group, whole, now()), whole);
-            if (bias && finding.text.isEmpty()) {
-                finding = {name, group.name,
-                           Breakdowns::titleOf(name) + ' ' +
-                               qs(inQuotes(group.name) + " is biased, though the whole is not. " + *bias)};
-            } else if (bias) {
+            if (group.hiddenBias && finding.text.isEmpty()) {
+                finding = {name, group.name, Breakdowns::titleOf(name) + ' ' + qs(describeHiddenBias(group))};
+            } else if (group.hiddenBias) {
                 ++finding.others;
             }
-        }
+        });
     }
     return finding;
 }

@@ -15,7 +15,7 @@ private:
     void refresh() override;
 
     Job job_;
-    Stamp<int, int, Terms> checked_;
+    Stamp<int, int, ResolvedTerms> checked_;
     QString breakdown_;
     std::string group_;
     QLabel* text_;

@@ -1,6 +1,7 @@
 #include "calibration/outcome_panel.h"
 
 #include "base/format.h"
+#include "insight/action_figures.h"
 #include "widgets/controls.h"
 #include "widgets/text_table.h"
 
@@ -12,17 +13,20 @@ using format::counted;
 
 class OutcomeRows {
 public:
-    OutcomeRows(const Analysis& analysis, bool isWeighted) : costs_(analysis.terms.costs), isWeighted_(isWeighted) {
+    OutcomeRows(const Analysis& analysis, bool isWeighted) : policy_(analysis.policy()), isWeighted_(isWeighted) {
         const Report& report = analysis.report;
         const std::vector<Sums>& taken = report.actions();
-        const Bill bill = costs_ ? report.bill(*costs_) : Bill{std::vector<Price>(taken.size())};
+        const bool hasCosts = policy_ != nullptr;
+        const Bill bill = hasCosts ? report.bill(*policy_) : Bill{std::vector<Price>(taken.size())};
         const auto add = [&](const QString& name, std::size_t action, bool isEvent, const QString& tip) {
             Cell title(name);
             title.tip = tip;
             const auto cell = isEvent ? &Price::ifEvent : &Price::ifNoEvent;
             const Sums& sums = taken[action];
             push(title, isEvent ? sums.events : sums.nonEvents(), isEvent ? sums.eventWeight : sums.nonEventWeight,
-                 analysis.terms.groups ? "by group" : amount(costs_ ? costs_->actions[action].price.*cell : kUndefined),
+                 analysis.terms.hasGroups()
+                     ? "by group"
+                     : amount(hasCosts ? policy_->costs.actions[action].price.*cell : kUndefined),
                  bill.actions[action].*cell);
         };
         if (taken.size() == 2) {
@@ -32,15 +36,15 @@ public:
             add("True negative", 0, false, "Not acted on, and there was no event.");
         }
         for (std::size_t i = 0; taken.size() != 2 && i < taken.size(); ++i) {
-            add(costs_ ? qs(costs_->actions[i].name) + ", event" : "Events", i, true, {});
-            add(costs_ ? qs(costs_->actions[i].name) + ", no event" : "Non-events", i, false, {});
+            add(hasCosts ? qs(policy_->costs.actions[i].name) + ", event" : "Events", i, true, {});
+            add(hasCosts ? qs(policy_->costs.actions[i].name) + ", no event" : "Non-events", i, false, {});
         }
         if (report.held.rows > 0) {
             Cell held("Held");
             held.tip = "No decision. Unless holding has a declared price, a held case costs as much as the dearest "
                        "action for its outcome.";
             push(held, report.held.rows, report.held.weight(),
-                 amount(costs_ ? bill.held / report.held.weight() : kUndefined), bill.held);
+                 amount(hasCosts ? bill.held / report.held.weight() : kUndefined), bill.held);
         }
         push({"Total", Tone::Plain, true}, report.all.rows, report.all.weight(), {}, bill.total());
     }
@@ -51,27 +55,26 @@ private:
     void push(const Cell& title, double count, double weight, const Cell& unit, double cost) {
         const auto figure = [&](double value) { return Cell(qs(amount(value)), Tone::Plain, title.bold); };
         std::vector<Cell>& row =
-            rows.emplace_back(std::vector{title, figure(count), unit, figure(costs_ ? cost : kUndefined)});
+            rows.emplace_back(std::vector{title, figure(count), unit, figure(policy_ != nullptr ? cost : kUndefined)});
         if (isWeighted_) {
             row.insert(row.begin() + 2, figure(weight));
         }
     }
 
-    const std::optional<CostTable>& costs_;
+    const ResolvedPolicy* policy_;
     bool isWeighted_;
 };
 
-std::string answerOf(const Report& report, const CostTable& costs) {
-    const double saving = report.avoidableCost(costs);
+std::string answerOf(const Report& report, const ResolvedPolicy& policy) {
+    const double saving = report.bill(policy).avoidable();
     if (saving == 0) {
         return std::string("Yes. No other threshold ") + (report.allocation ? "within the limit " : "") +
                "costs less on this cohort.";
     }
-    if (costs.actions.size() > 2 || !report.members.empty()) {
+    if (policy.costs.actions.size() > 2 || policy.hasGroups()) {
         return "No. The cohort minimum saves " + amount(saving) + (report.allocation ? " within the limit." : ".");
     }
-    const double cases = report.minimum.actions[1].rows - report.actions()[1].rows;
-    const double events = report.minimum.actions[1].events - report.actions()[1].events;
+    const auto [cases, events] = moveToMinimumOf(report);
     const double best = report.minimum.thresholds[0];
     return "No. " + (std::isinf(best) ? "Never acting" : "Moving it to " + format::probability(best)) +
            (cases > 0 ? " acts on " + counted(cases, "more case") + ", catches " + counted(events, "more event")
@@ -100,9 +103,8 @@ void OutcomePanel::refresh() {
                        {"Weighted", true, "The cases that these rows stand for. Costs are counted on these."});
     }
     table_->display(columns, OutcomeRows(analysis(), isWeighted).rows);
-    const auto& costs = analysis().terms.costs;
     const std::string answer =
-        costs ? answerOf(report(), *costs) : "That depends on the costs, which are not declared yet.";
+        policy() != nullptr ? answerOf(report(), *policy()) : "That depends on the costs, which are not declared yet.";
     answer_->setText("Is this the cheapest threshold? " + qs(document().isCheapestHidden() ? "" : answer));
 }
 

@@ -18,15 +18,16 @@
 namespace calibrant {
 namespace {
 
-QString whyNoCurve(const Terms& terms) {
-    if (terms.groups) {
+QString whyNoCurve(const ResolvedTerms& terms) {
+    if (terms.hasGroups()) {
         return "Each group has its own costs and threshold, so there is no one curve.\n\nSee them side by side under "
                "Costs, By group.";
     }
-    return terms.costs ? "This curve shows once you have made your guess, at the end of the tour."
-                       : "Costs are not declared.\n\nThe best threshold depends on what a false positive (a needless "
-                         "action) and a false negative (a missed event) cost you. Set both in the sidebar to see the "
-                         "cost of every threshold.";
+    return terms.policy() != nullptr
+               ? "This curve shows once you have made your guess, at the end of the tour."
+               : "Costs are not declared.\n\nThe best threshold depends on what a false positive (a needless "
+                 "action) and a false negative (a missed event) cost you. Set both in the sidebar to see the "
+                 "cost of every threshold.";
 }
 
 QString headlineMetrics(const Report& report) {
@@ -102,16 +103,16 @@ QWidget* OverviewPage::binCard() {
 }
 
 void OverviewPage::refresh() {
-    const Terms& terms = analysis().terms;
+    const ResolvedTerms& terms = analysis().terms;
     const auto selected = document().selectedBin();
-    reliability_->display(report(), shownTerms(analysis()), logFloor());
+    reliability_->display(report(), analysis().terms, logFloor());
     reliability_->setSelectedBin(selected);
     metrics_->setText(headlineMetrics(report()));
     cost_->display(document().evidence(), analysis(), logFloor());
-    costStack_->setCurrentIndex(terms.costs && !terms.groups && !document().isCheapestHidden() ? 1 : 0);
+    costStack_->setCurrentIndex(policy() != nullptr && !terms.hasGroups() && !document().isCheapestHidden() ? 1 : 0);
     noCurve_->setText(whyNoCurve(terms));
-    QStringList notes{terms.costs ? qs(terms.costs->unit) : QString(),
-                      terms.capacity && !terms.groups ? "as far as the limit allows" : ""};
+    QStringList notes{policy() != nullptr ? qs(policy()->costs.unit) : QString(),
+                      terms.hasCapacity() && !terms.hasGroups() ? "as far as the limit allows" : ""};
     notes.removeAll({});
     unit_->setText(notes.join(", "));
 
@@ -120,7 +121,7 @@ void OverviewPage::refresh() {
     selection_->setText(selected ? lookOf(report().bins[*selected].status).meaning
                                  : "Select a bin here or in the diagram.");
     hold_->setEnabled(selected.has_value());
-    hold_->setText(selected && terms.heldBins.contains(*selected) ? "Release this bin" : "Hold this bin");
+    hold_->setText(selected && terms->heldBins.contains(*selected) ? "Release this bin" : "Hold this bin");
 }
 
 } // namespace calibrant

@@ -5,6 +5,7 @@
 #include "import/import_dialog.h"
 #include "insight/advice.h"
 #include "plots/charts.h"
+#include "views/verdict_look.h"
 #include "widgets/controls.h"
 #include "widgets/notices.h"
 #include "widgets/number_box.h"

@@ -41,6 +41,17 @@ void approve(QWidget* parent, const ContractFile& file, const std::vector<Contra
     QLabel* error = paragraph({}, Tone::Bad);
     error->setObjectName("approveError");
     const auto fail = [error](const QString& message) { error->setText("✗ " + message); };
+    const auto finish = [=](const PublicKey& key) {
+        dialog->accept();
+        try {
+            // Known by name from now on. Which role it signs for is for the trust file's keeper to say.
+            own_trust::edit(
+                [&](Trust& trust) { trust.addSigner(QFileInfo(keys->keyPath()).baseName().toStdString(), key); });
+        } catch (const InputError& fault) {
+            tell(parent, "The contract is approved, but your key is not in your trust file", fault.what());
+        }
+        onApproved(keys->keyPath(), key);
+    };
     const auto sign = [=](const PrivateKey& key) {
         // Only now is it certain who is reading.
         const ContractFile* approved = lastApprovedBy(key.publicKey(), file.claims.contract, known);
@@ -54,22 +65,12 @@ void approve(QWidget* parent, const ContractFile& file, const std::vector<Contra
                      .arg(approved->claims.contract.version));
             return;
         }
-        try {
-            approveContract(file.path, file.claims.id, key);
-        } catch (const std::runtime_error& refusal) {
-            fail(refusal.what());
-            return;
-        }
-        dialog->accept();
-        try {
-            // Known by name from now on. Which role it signs for is for the trust file's keeper to say.
-            own_trust::edit([&](Trust& trust) {
-                trust.addSigner(QFileInfo(keys->keyPath()).baseName().toStdString(), key.publicKey());
-            });
-        } catch (const InputError& fault) {
-            tell(parent, "The contract is approved, but your key is not in your trust file", fault.what());
-        }
-        onApproved(keys->keyPath(), key.publicKey());
+        job->start(
+            [file, key](Progress& /*progress*/) {
+                approveContract(file.path, file.claims.id, key);
+                return key.publicKey();
+            },
+            finish, fail);
     };
     QPushButton* signButton = button("Sign as approver", [=] { keys->obtain(*job, sign, fail); }, ButtonKind::Primary);
     QObject::connect(job, &Job::runningChanged, signButton, &QWidget::setDisabled);

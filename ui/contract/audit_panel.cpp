@@ -38,14 +38,13 @@ void AuditPanel::setShare(double share) {
 }
 
 double AuditPanel::neededShare() const {
-    const double share = analysis().terms.costs
-                             ? CostSpread::of(report(), analysis().terms).auditedFor(precision_) / cases_
-                             : kUndefined;
+    const double share =
+        policy() != nullptr ? CostSpread::of(report(), *policy()).auditedFor(precision_) / cases_ : kUndefined;
     return share > 0 && std::isfinite(share) ? std::ceil(share * 1000) / 1000 : kUndefined;
 }
 
 void AuditPanel::refresh() {
-    const double share = analysis().terms.auditShare;
+    const double share = analysis().terms->auditShare;
     share_->display(format::significant(share * 100, 12));
     casesBox_->display(cases_);
     precisionBox_->display(format::significant(precision_ * 100, 12));
@@ -56,7 +55,7 @@ void AuditPanel::refresh() {
             "The share that this needs is worked out once there are costs, and decided cases that differ in cost.");
         return;
     }
-    const double precision = CostSpread::of(report(), analysis().terms).precisionFrom(share * cases_);
+    const double precision = CostSpread::of(report(), *policy()).precisionFrom(share * cases_);
     advice_->setText(qs(
         (needed <= 1 ? "That needs an audit of " + format::percent(needed) + " of cases."
                      : "Even all of so few decisions cannot give that.") +

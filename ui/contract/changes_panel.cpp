@@ -43,7 +43,8 @@ void ChangesPanel::refresh() {
     job_.cancel();
     if (!before_ || !after_) {
         effect_->setText(
-            after_ && !after_->supersedes.empty()
+            before_ ? "Set the costs, to compare the draft with the last version."
+            : after_ && !after_->supersedes.empty()
                 ? "The version before is neither in this folder nor among the recent files. Open it to compare."
                 : "This is a first version, so there is nothing to compare it with. ");
         table_->display({}, {});
@@ -67,12 +68,11 @@ void ChangesPanel::refresh() {
     const QString lead = !after_->supersedes.empty() && before_->version + 1 < after_->version
                              ? QString("Since version %1, the last that you signed. ").arg(before_->version)
                              : "";
-    if (!document_.isOpen() || !after_->terms.costs) {
-        effect_->setText(lead + "Open the cohort or its study, with costs, to see how many cases change action.");
+    if (!document_.isOpen()) {
+        effect_->setText(lead + "Open the cohort or its study, to see how many cases change action.");
         return;
     }
-    const bool isReadAlike =
-        contractOf(*document_.evidence(), document_.analysis()).settings == withoutPrivateValues(after_->settings);
+    const bool isReadAlike = signedSettingsOf(*document_.evidence()->cohort) == withoutPrivateValues(after_->settings);
     const auto work = [isReadAlike, before = *before_, after = *after_,
                        cohort = document_.evidence()->source](Progress& progress) {
         return effectOf(before, after, isReadAlike ? cohort : readEvidenceOf(after, cohort->source.path, progress),

@@ -3,7 +3,7 @@
 #include "contract/approve_dialog.h"
 #include "contract/changes_panel.h"
 #include "contract/draft_terms_panel.h"
-#include "contract/memo.h"
+#include "contract/save_memo.h"
 #include "contract/signed_contract_panel.h"
 #include "contract/standing.h"
 #include "contract/trust_dialog.h"
@@ -40,29 +40,29 @@ ContractPage::ContractPage(StudyDocument& document)
     terms_->addWidget(signed_);
     retire_->setToolTip(asTooltip(
         "Sets min_version in your trust file. A service refuses them once it has that file, as in a new serving kit."));
-    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ContractPage::refresh);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ContractPage::check);
     banner_ = card(row({verdict_, Grow{explanation_}, trustKey_, approve_, retire_}, 10));
-    auto* parts =
+    parts_ =
         new SubTabs("Parts of the contract", {{"Terms", terms_}, {"Changes", changes_}, {"Try a score", tryScore_}},
                     widgetOf(row({memo_, kit_, button("Keys and trust…", [this] { manageTrust(); })})));
-    setLayout(column({card(column({versions_})), banner_, Grow{parts}}, 8));
+    setLayout(column({card(column({versions_})), banner_, Grow{parts_}}, 8));
 
     connect(versions_, &TextTable::rowPicked, this, [this](std::size_t row) {
-        const auto file = std::ranges::find(found_, listed_.at(row), &ContractFile::path);
-        if (listed_[row] != path_) {
-            path_ = listed_[row];
-            text_ = file != found_.end() ? file->text : "";
+        const std::size_t drafts = document_.isOpen() ? 1 : 0;
+        const CheckedContract picked = row < drafts ? CheckedContract{} : checked_.versions.at(row - drafts);
+        if (picked.path != path_) {
             // Later, since the table is in the middle of changing its selection.
-            QMetaObject::invokeMethod(this, &ContractPage::refresh, Qt::QueuedConnection);
+            QMetaObject::invokeMethod(
+                this, [this, picked] { showFile(picked.path, picked.text); }, Qt::QueuedConnection);
         }
     });
-    connect(&document, &StudyDocument::opened, this, [this] {
-        path_.clear();
-        findVersions();
-    });
+    connect(&document, &StudyDocument::opened, this, [this] { showFile({}, {}); });
     connect(&document, &StudyDocument::changed, this, [this] {
         if (isVisible()) {
             refresh();
+            if (draftPolicy_ != document_.terms().policyName) {
+                check();
+            }
         }
     });
 }
@@ -74,159 +74,137 @@ void ContractPage::open(const QString& path) {
     } catch (const InputError& error) {
         throw inFile(path.toStdString(), InputError(std::string("This is not a signed contract. ") + error.what()));
     }
-    path_ = path.toStdString();
-    text_ = std::move(text);
     preferences::addRecentFile(path);
-    refresh();
-    findVersions();
+    showFile(path.toStdString(), std::move(text));
+}
+
+void ContractPage::showFile(std::string path, std::string text) {
+    path_ = std::move(path);
+    text_ = std::move(text);
+    checked_.shown.reset();
+    if (isVisible()) {
+        refresh();
+    }
+    check();
 }
 
 void ContractPage::showEvent(QShowEvent* /*event*/) {
     refresh();
-    findVersions();
+    check();
 }
 
-void ContractPage::findVersions() {
-    finding_.start([files = preferences::recentPaths()](Progress& progress) { return findContracts(files, progress); },
-                   [this](std::vector<ContractFile> found) {
-                       found_ = std::move(found);
-                       isVisible() ? refresh() : Q_EMIT shownChanged();
-                   },
-                   [this](const QString& message) { explanation_->setText(message); });
-}
-
-const ContractFile* ContractPage::latestOf(const std::string& policy) const {
-    const auto found =
-        std::ranges::find(found_, policy, [](const ContractFile& file) { return file.claims.contract.terms.policy; });
-    return found == found_.end() ? nullptr : &*found;
-}
-
-std::optional<ContractFile> ContractPage::shownFile() const {
-    return !path_.empty() && shown_ ? std::optional(ContractFile{path_, text_, *shown_}) : std::nullopt;
-}
-
-const ContractFile* ContractPage::baseline() const {
-    const std::optional<PublicKey> key = preferences::ownKey();
-    if (const ContractFile* approved = shown_ && key ? lastApprovedBy(*key, shown_->contract, found_) : nullptr) {
-        return approved;
-    }
-    const auto file = std::ranges::find(found_, shown_ ? shown_->contract.supersedes : "",
-                                        [](const ContractFile& each) { return each.claims.id; });
-    return file != found_.end() ? &*file : nullptr;
-}
-
-/// Someone may have approved it meanwhile.
-void ContractPage::reread() {
+void ContractPage::check() {
+    draftPolicy_ = document_.terms().policyName;
+    // A file that is replaced is no longer watched.
     if (!watcher_.files().isEmpty()) {
         watcher_.removePaths(watcher_.files());
     }
-    try {
-        if (!path_.empty()) {
-            std::string text = readSmallFile(path_);
-            watcher_.addPath(path());
-            Envelope::parse(text);
-            text_ = std::move(text);
-        }
-    } catch (const InputError& error) {
-        Q_EMIT document_.refused(QString("This is the contract as it was last read. ") + error.what());
+    if (!path_.empty()) {
+        watcher_.addPath(path());
     }
+    checking_.start([path = path_, text = text_,
+                     policy = draftPolicy_](Progress& progress) { return checkVersions(path, text, policy, progress); },
+                    [this](CheckedVersions checked) {
+                        checked_ = std::move(checked);
+                        text_ = checked_.shown ? checked_.shown->text : "";
+                        if (!checked_.readFault.isEmpty()) {
+                            Q_EMIT document_.refused(checked_.readFault);
+                        }
+                        isVisible() ? refresh() : Q_EMIT shownChanged();
+                    },
+                    [this](const QString& message) { explanation_->setText(message); });
+}
+
+const ContractFile* ContractPage::latestOf(const std::string& policy) const {
+    const auto found = std::ranges::find(
+        known(), policy, [](const ContractFile& file) { return file.claims.contract.terms.policyName; });
+    return found == known().end() ? nullptr : &*found;
+}
+
+const UntrustedContract* ContractPage::claims() const {
+    return checked_.shown && checked_.shown->claims ? &*checked_.shown->claims : nullptr;
+}
+
+std::optional<ContractFile> ContractPage::shownFile() const {
+    return claims() != nullptr ? std::optional(ContractFile{path_, text_, *claims()}) : std::nullopt;
 }
 
 std::string ContractPage::policy() const {
-    return path_.empty() ? document_.terms().policy : (shown_ ? shown_->contract.terms.policy : "");
+    return path_.empty() ? document_.terms().policyName : (checked_.shown ? checked_.shown->policyName() : "");
 }
 
 void ContractPage::refresh() {
-    reread();
-    QString trustFault;
-    shown_.reset();
-    trust_ = {};
-    try {
-        trust_ = own_trust::load();
-    } catch (const InputError& error) {
-        trustFault = QString("Your trust file cannot be read, so nothing is trusted. ") + error.what();
+    const bool isUnread = !path_.empty() && !checked_.shown;
+    parts_->setEnabled(!isUnread);
+    banner_->setEnabled(!isUnread);
+    if (isUnread) {
+        // What is still on show is of another file.
+        setTone(banner_, Tone::Plain);
+        verdict_->setText("Checking…");
+        explanation_->clear();
+        banner_->show();
+        return;
     }
-    terms_->setCurrentIndex(path_.empty() ? 0 : 1);
-    path_.empty() ? showDraft() : showSigned();
+    terms_->setCurrentIndex(checked_.shown ? 1 : 0);
+    checked_.shown ? showSigned(*checked_.shown) : showDraft();
     showVersions();
-    if (!trustFault.isEmpty()) {
-        explanation_->setText(trustFault);
+    if (!checked_.trustFault.isEmpty()) {
+        explanation_->setText(checked_.trustFault);
     }
     Q_EMIT shownChanged();
 }
 
 void ContractPage::showVersions() {
     TableRows rows;
-    listed_.clear();
-    const auto add = [&](const std::string& path, const std::string& text, const Contract* contract) {
-        const Standing standing = standingOf(verify(text, trust_, now()), contract, trust_);
-        rows.push_back(
-            {contract != nullptr ? "Version " + std::to_string(contract->version) : "Unknown",
-             {standing.verdict, standing.tone},
-             signersOf(Envelope::parse(text), trust_, contract != nullptr ? contract->terms.policy : "").join(", "),
-             contract != nullptr ? toText(dayOf(contract->expires)) : "",
-             fileNameOf(path)});
-        listed_.push_back(path);
-    };
+    std::optional<std::size_t> current;
     if (document_.isOpen()) {
         rows.push_back({"Draft", {"The open study", Tone::Muted}, "", "", ""});
-        listed_.emplace_back();
+        current = 0;
     }
-    if (!path_.empty() && std::ranges::count(found_, path_, &ContractFile::path) == 0) {
-        add(path_, text_, shown_ ? &shown_->contract : nullptr);
-    }
-    for (const ContractFile& file : found_) {
-        if (file.path == path_) {
-            add(path_, text_, shown_ ? &shown_->contract : nullptr);
-        } else if (file.claims.contract.terms.policy == policy() && rows.size() < 40) {
-            add(file.path, file.text, &file.claims.contract);
-        }
+    for (const CheckedContract& version : checked_.versions) {
+        const auto& file = version.claims;
+        current = version.path == path_ ? rows.size() : current;
+        rows.push_back({file ? "Version " + std::to_string(file->contract.version) : "Unknown",
+                        {version.standing.verdict(), version.standing.tone},
+                        version.signers.join(", "),
+                        file ? toText(dayOf(file->contract.expires)) : "",
+                        fileNameOf(version.path)});
     }
     versions_->setFixedHeight(versions_->heightFor(std::clamp(static_cast<int>(rows.size()), 1, 3)) + 2);
     versions_->display(
         {{"Version", false}, {"State", false}, {"Signed by", false}, {"Ends", false}, {"File", false, {}, true}},
         std::move(rows));
-    const auto current = std::ranges::find(listed_, path_);
-    versions_->markRow(current == listed_.end() ? std::nullopt : std::optional<std::size_t>(current - listed_.begin()));
+    versions_->markRow(current);
 }
 
 void ContractPage::showDraft() {
     banner_->hide();
     kit_->hide();
     memo_->setEnabled(document_.isOpen());
-    const auto draft =
-        document_.isOpen() ? std::optional(contractOf(*document_.evidence(), document_.analysis())) : std::nullopt;
+    const auto draft = document_.isOpen() ? contractOf(*document_.evidence(), document_.analysis()) : std::nullopt;
     const ContractFile* latest = latestOf(policy());
     changes_->display(latest != nullptr ? std::optional(latest->claims.contract) : std::nullopt, draft);
     tryScore_->display(draft, "This is the draft. No service decides by it until it is signed.");
 }
 
-void ContractPage::showSigned() {
-    const Verification verification = verify(text_, trust_, now());
-    try {
-        shown_ = UntrustedContract::parse(text_);
-    } catch (const InputError&) {
-        // The panel of terms says what is wrong with it.
-        shown_.reset();
-    }
-    const Standing standing = standingOf(verification, shown_ ? &shown_->contract : nullptr, trust_);
+void ContractPage::showSigned(const CheckedContract& shown) {
+    const Standing& standing = shown.standing;
+    const auto contract = shown.claims ? std::optional(shown.claims->contract) : std::nullopt;
+    const auto& policies = checked_.trust.policies;
     setTone(banner_, standing.tone);
     setTone(verdict_, standing.tone);
-    verdict_->setText(standing.verdict);
+    verdict_->setText(standing.verdict());
     explanation_->setText(standing.explanation);
     banner_->show();
-    trustKey_->setVisible(shown_ && !trust_.policies.contains(policy()));
-    approve_->setEnabled(shown_ && !standing.isRetired);
-    retire_->setVisible(shown_ && verification.valid() &&
-                        trust_.policies.at(policy()).minVersion < shown_->contract.version);
-    memo_->setEnabled(shown_.has_value());
+    trustKey_->setVisible(contract && !policies.contains(policy()));
+    approve_->setEnabled(contract && !standing.isRetired);
+    retire_->setVisible(contract && shown.isValid && policies.at(policy()).minVersion < contract->version);
+    memo_->setEnabled(contract.has_value());
     kit_->show();
-    kit_->setEnabled(verification.valid());
-    signed_->display(path_, text_, trust_);
-    const auto contract = shown_ ? std::optional(shown_->contract) : std::nullopt;
-    const ContractFile* before = baseline();
-    changes_->display(before != nullptr ? std::optional(before->claims.contract) : std::nullopt, contract);
-    tryScore_->display(contract, verification.valid()
+    kit_->setEnabled(shown.isValid);
+    signed_->display(shown);
+    changes_->display(checked_.baseline, contract);
+    tryScore_->display(contract, shown.isValid
                                      ? QString()
                                      : "A service would hold every case, because this contract does not verify.");
 }
@@ -234,21 +212,20 @@ void ContractPage::showSigned() {
 void ContractPage::approve() {
     const ContractFile file = shownFile().value();
     std::vector<SummaryLine> preface;
-    if (verify(text_, trust_, now()).signers().empty()) {
+    if (!checked_.shown.value().hasTrustedSigner) {
         preface.push_back(
             {"Take note", "You have not confirmed who signed this, so its figures are only what the file claims."});
     }
-    calibrant::approve(this, file, found_, preface, [this, file](const QString& keyPath, const PublicKey& key) {
-        refresh();
+    calibrant::approve(this, file, known(), preface, [this, file](const QString& keyPath, const PublicKey& key) {
+        check();
         Q_EMIT approved(qs(file.path), keyPath, key);
     });
 }
 
 void ContractPage::retireEarlier() {
     try {
-        own_trust::edit(
-            [this](Trust& trust) { trust.policies[policy()].minVersion = shown_.value().contract.version; });
-        refresh();
+        own_trust::edit([this](Trust& trust) { trust.policies[policy()].minVersion = claims()->contract.version; });
+        check();
         Q_EMIT document_.finished("Your trust file now refuses the earlier versions. A service does too once it has "
                                   "that file, which a new serving kit holds.");
     } catch (const InputError& error) {
@@ -266,7 +243,7 @@ void ContractPage::trustKey() {
                                             "contract was changed afterwards.");
                        }
                        own_trust::enrol(policy(), keyPath, key);
-                       refresh();
+                       check();
                    } catch (const InputError& error) {
                        tell(this, "The key was not added", error.what());
                    }
@@ -274,22 +251,27 @@ void ContractPage::trustKey() {
 }
 
 void ContractPage::manageTrust() {
-    auto* dialog = new TrustDialog(this, policy(), shown_ ? shown_->id : "", shown_ ? shown_->contract.version : 0);
-    connect(dialog, &QDialog::finished, this, &ContractPage::refresh);
+    const UntrustedContract* shown = claims();
+    auto* dialog = new TrustDialog(this, policy(), shown != nullptr ? shown->id : "",
+                                   shown != nullptr ? shown->contract.version : 0);
+    connect(dialog, &QDialog::finished, this, &ContractPage::check);
     present(dialog);
 }
 
 void ContractPage::saveKit() {
-    const QString name = qs(policy()) + QString("-v%1-kit").arg(shown_.value().contract.version);
+    const QString name = qs(policy()) + QString("-v%1-kit").arg(claims()->contract.version);
     chooseNewFile(this, "Name the serving kit's new folder", unusedPath(QFileInfo(path()).path(), name, ""),
-                  Existing::CallerRefuses, [this](const QString& folder) {
-                      try {
-                          writeServingKit(folder.toStdString(), text_, trust_, now());
-                          Q_EMIT document_.finished("The serving kit is in " + folder +
-                                                    ". Its README.txt has the exact command.");
-                      } catch (const std::runtime_error& error) {
-                          tell(this, "The kit was not saved", error.what());
-                      }
+                  Existing::CallerRefuses, [this, text = text_, trust = checked_.trust](const QString& folder) {
+                      document_.newJob().start(
+                          [=](Progress& /*progress*/) {
+                              writeServingKit(folder.toStdString(), text, trust, now());
+                              return folder;
+                          },
+                          [this](const QString& made) {
+                              Q_EMIT document_.finished("The serving kit is in " + made +
+                                                        ". Its README.txt has the exact command.");
+                          },
+                          [this](const QString& message) { tell(this, "The kit was not saved", message); });
                   });
 }
 

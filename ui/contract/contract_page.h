@@ -1,5 +1,6 @@
 #pragma once
 
+#include "contract/contract_check.h"
 #include "document/study_document.h"
 #include "plots/theme.h"
 #include "signing/contract_files.h"
@@ -34,7 +35,9 @@ public:
     /// This policy's latest version, as far as is known. Null if there is none.
     [[nodiscard]] const ContractFile* latestOf(const std::string& policy) const;
 
-    [[nodiscard]] const std::vector<ContractFile>& known() const { return found_; }
+    [[nodiscard]] const std::vector<ContractFile>& known() const { return checked_.found; }
+    /// Whether the files are being read and verified again.
+    [[nodiscard]] bool isChecking() const { return checking_.isRunning(); }
 
 Q_SIGNALS:
     void shownChanged();
@@ -42,18 +45,16 @@ Q_SIGNALS:
 
 private:
     void showEvent(QShowEvent* event) override;
-    void findVersions();
+    void showFile(std::string path, std::string text);
+    /// Reads and verifies the files again, on a worker.
+    void check();
     void refresh();
     void showVersions();
     void showDraft();
-    void showSigned();
-
+    void showSigned(const CheckedContract& shown);
     [[nodiscard]] std::string policy() const;
-
-    /// The last version before the one on show that the user signed, or else the one that it replaces. Null if neither
-    /// is known.
-    [[nodiscard]] const ContractFile* baseline() const;
-    void reread();
+    /// Null for the draft, for a file that is not sound, and until the file has been checked.
+    [[nodiscard]] const UntrustedContract* claims() const;
     void approve();
     void retireEarlier();
     void trustKey();
@@ -61,15 +62,14 @@ private:
     void saveKit();
 
     StudyDocument& document_;
-    Job finding_;
+    Job checking_;
     QFileSystemWatcher watcher_;
-    std::vector<ContractFile> found_;
-    /// The paths behind the table's rows. The draft's is empty.
-    std::vector<std::string> listed_;
+    /// The contract on show, as it was last read. Both are empty for the draft.
     std::string path_;
     std::string text_;
-    std::optional<UntrustedContract> shown_;
-    Trust trust_;
+    /// The draft's name when the versions were last checked.
+    std::string draftPolicy_;
+    CheckedVersions checked_;
 
     TextTable* versions_;
     QFrame* banner_;
@@ -80,6 +80,7 @@ private:
     QPushButton* retire_;
     QPushButton* kit_;
     QPushButton* memo_;
+    QWidget* parts_;
     QStackedWidget* terms_;
     SignedContractPanel* signed_;
     ChangesPanel* changes_;

@@ -262,10 +262,9 @@ void ExportDialog::choosePrevious(const QString& path) {
         previous_->setText(QString("Version %1, in ").arg(earlier.contract.version) + QFileInfo(path).fileName() +
                            (found.isConfirmed ? "" : ", signed by no one you trust"));
         Terms suggested = suggestedTerms(document_.study(), earlier.contract.terms);
-        suggested.policy = earlier.contract.terms.policy;
-        if (needsNewCostVersion(earlier.contract.terms, suggested)) {
-            suggested.costs.value().version =
-                toText(dayOf(now())) + "-v" + std::to_string(earlier.contract.version + 1);
+        suggested.policyName = earlier.contract.terms.policyName;
+        if (suggested.costs && needsNewCostVersion(earlier.contract.terms.costs, *suggested.costs)) {
+            suggested.costs->version = toText(dayOf(now())) + "-v" + std::to_string(earlier.contract.version + 1);
         }
         restart_->show();
         scope_->display(suggested);
@@ -283,11 +282,11 @@ void ExportDialog::review() {
         options_.validDays = days.isEmpty() ? std::nullopt : std::optional<std::int64_t>(days.toInt());
         const Draft draft = draftContract(*document_.evidence(), document_.terms(), options_, now());
         std::vector<SummaryLine> lines = summarize(draft.contract);
-        for (const std::string& notice : draft.notices) {
+        for (const SigningNotice& notice : draft.notices) {
+            const bool canRetire = notice.kind == SigningNotice::Kind::EarlierStillServes;
             lines.insert(lines.begin() + 4,
-                         {"Take note", notice.ends_with("min_version.")
-                                           ? notice + " Retire earlier versions does that, once this is signed."
-                                           : notice});
+                         {"Take note",
+                          notice.text + (canRetire ? " Retire earlier versions does that, once this is signed." : "")});
         }
         const std::vector<SummaryLine> changes = changesFor(key_.value().publicKey(), draft.contract, known_);
         lines.insert(lines.begin() + 1, changes.begin(), changes.end());
@@ -297,9 +296,9 @@ void ExportDialog::review() {
         if (output_->text().isEmpty()) {
             const QString folder =
                 document_.path().isEmpty() ? preferences::lastFolder() : QFileInfo(document_.path()).path();
-            output_->setText(unusedPath(folder,
-                                        qs(draft.contract.terms.policy) + QString("-v%1").arg(draft.contract.version),
-                                        ".contract.json"));
+            output_->setText(
+                unusedPath(folder, qs(draft.contract.terms.policyName) + QString("-v%1").arg(draft.contract.version),
+                           ".contract.json"));
         }
         draft_ = draft;
         fail({});

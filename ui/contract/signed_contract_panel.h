@@ -1,5 +1,6 @@
 #pragma once
 
+#include "contract/contract_check.h"
 #include "contract/verification.h"
 
 #include <QWidget>
@@ -14,15 +15,12 @@ class TextTable;
 class SignedContractPanel : public QWidget {
 public:
     SignedContractPanel();
-    void display(const std::string& path, const std::string& text, const Trust& trust);
+    void display(const CheckedContract& checked);
 
 private:
     SummaryView* terms_;
     ReliabilityPlot* plot_;
     TextTable* signers_;
 };
-
-/// Those whose signatures are good, by their names in `trust`; then any other signature, by the key that it claims.
-QStringList signersOf(const Envelope& envelope, const Trust& trust, const std::string& policy);
 
 } // namespace calibrant

@@ -4,7 +4,7 @@
 
 namespace calibrant {
 
-Terms suggestedTerms(const Study& study, const Terms& earlier) {
+Terms suggestedTerms(const Study& study, const Declarations& earlier) {
     const ImportSettings settings = withoutPrivateValues(study.cohort.settings);
     const std::string file = fileNameOf(study.cohort.path);
     const std::string stem = file.substr(0, file.find('.', 1));
@@ -23,8 +23,8 @@ Terms suggestedTerms(const Study& study, const Terms& earlier) {
     suggestIfTelling("event", settings.positive.size() > 4 ? settings.label + '=' + settings.positive : settings.label);
     suggestIfTelling("model", settings.score);
     terms.owners.insert(earlier.owners.begin(), earlier.owners.end());
-    if (terms.policy.empty()) {
-        terms.policy = earlier.policy.empty() ? stem : earlier.policy;
+    if (terms.policyName.empty()) {
+        terms.policyName = earlier.policyName.empty() ? stem : earlier.policyName;
     }
     if (!terms.scope.horizonDays) {
         terms.scope.horizonDays = earlier.scope.horizonDays;

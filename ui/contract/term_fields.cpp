@@ -83,8 +83,8 @@ void TermFields::addWindow() {
 }
 
 void TermFields::addScope() {
-    add({"Policy name", true, [](const Terms& terms) -> Text { return terms.policy; },
-         [](Terms& terms, const std::string& text) { terms.policy = text; }},
+    add({"Policy name", true, [](const Terms& terms) -> Text { return terms.policyName; },
+         [](Terms& terms, const std::string& text) { terms.policyName = text; }},
         "chargeback-review");
     for (const TermField& field : kScopeFields) {
         add({qs(field.label), true, [&field](const Terms& terms) { return textOf(terms.scope.names, field.key); },
@@ -142,7 +142,7 @@ void TermFields::addCostTerms() {
          [](Terms& terms, const std::string& text) { terms.notes = text; }},
         "what costs include");
     add({"Reason for this threshold", true,
-         [](const Terms& terms) { return terms.rule.isChosen() ? Text(terms.rule.reason) : Text(); },
+         [](const Terms& terms) { return terms.rule.chosen() != nullptr ? Text(terms.rule.reason) : Text(); },
          [](Terms& terms, const std::string& text) { terms.rule.reason = text; }},
         "too few reviewers");
 }

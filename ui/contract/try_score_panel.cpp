@@ -49,9 +49,9 @@ TryScorePanel::TryScorePanel()
 void TryScorePanel::display(std::optional<Contract> contract, const QString& caveat) {
     contract_ = std::move(contract);
     QStringList groups;
-    if (contract_ && contract_->terms.groups) {
-        std::ranges::transform(contract_->terms.groups->members, std::back_inserter(groups),
-                               [](const auto& member) { return qs(member.first); });
+    if (contract_) {
+        std::ranges::transform(contract_->terms.members, std::back_inserter(groups),
+                               [](const ResolvedPolicy& member) { return qs(member.group); });
     }
     setItems(group_, groups);
     group_->setVisible(!groups.isEmpty());
@@ -61,17 +61,18 @@ void TryScorePanel::display(std::optional<Contract> contract, const QString& cav
 
 void TryScorePanel::refresh() {
     const std::string typed = score_->text().trimmed().toStdString();
-    if (!contract_ || !contract_->terms.costs || typed.empty()) {
+    if (!contract_ || typed.empty()) {
         action_->clear();
-        why_->setText(contract_ && contract_->terms.costs ? "Type a score, to see what these terms do with it."
-                                                          : "There are no costs to decide by.");
+        why_->setText(contract_ ? "Type a score, to see what these terms do with it."
+                                : "There are no costs to decide by.");
         costs_->display({}, {});
         return;
     }
     NumberReader numbers;
     const Scale scale = contract_->settings.scale;
     const DecisionEngine engine(*contract_);
-    const CaseDecision decision = engine.rule(scoreInCell(typed, scale, numbers), group_->currentText().toStdString());
+    const CaseDecision decision =
+        engine.decide({{}, scoreInCell(typed, scale, numbers), group_->currentText().toStdString()});
     action_->setText(decision.action ? qs(decision.groupRule->costs.actions[*decision.action].name)
                                      : "Held: no decision");
     why_->setText(qs(explain(decision, *contract_)));

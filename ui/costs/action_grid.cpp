@@ -62,11 +62,9 @@ void ActionGrid::addLine() {
 }
 
 void ActionGrid::refresh() {
-    const Terms& terms = document().terms();
-    const bool isMember = group_ && terms.groups && terms.groups->members.contains(*group_);
+    const bool hasTable = policy() != nullptr && (!group_ || policy()->memberIndex(*group_));
     const std::vector<Action> actions =
-        group_ && !isMember ? std::vector<Action>()
-                            : (isMember ? memberTerms(terms, *group_) : terms).costs.value_or(CostTable{}).actions;
+        hasTable ? (group_ ? policy()->costsOf(*group_) : policy()->costs).actions : std::vector<Action>();
     order_.follow(actions);
     for (std::size_t i = 0; i < lines_.size(); ++i) {
         const Line& line = lines_[i];

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "contract/summary.h"
 #include "document/edits.h"
+#include "insight/capacity_questions.h"
 #include "insight/cost_questions.h"
 #include "plots/chart_plot.h"
 #include "plots/charts.h"
@@ -17,27 +18,6 @@
 #include <QLabel>
 
 namespace calibrant {
-namespace {
-
-Terms withCapacity(Terms terms, const std::optional<Capacity>& capacity) {
-    terms.setCapacity(capacity);
-    return terms;
-}
-
-/// How many of a batch would get the action were there no limit.
-double demandOf(const Analysis& analysis, const Capacity& capacity) {
-    const std::vector<Action>& actions = analysis.terms.costs.value().actions;
-    const Sums& wanting =
-        analysis.report.ranges.at(std::ranges::find(actions, capacity.action, &Action::name) - actions.begin());
-    return std::ceil(wanting.weight() / analysis.report.all.weight() * capacity.batchSize - 1e-9);
-}
-
-Axis limitAxis(const Analysis& analysis, const Capacity& capacity) {
-    return {"The most that can be handled in a batch", 0,
-            std::max(1.0, std::min(capacity.batchSize, 1.25 * demandOf(analysis, capacity)))};
-}
-
-} // namespace
 
 CapacityPanel::CapacityPanel(StudyDocument& document)
     : DocumentView(document), limits_(new QCheckBox("Limit the action")),
@@ -62,7 +42,7 @@ CapacityPanel::CapacityPanel(StudyDocument& document)
         asTooltip("How many cases arrive in a batch, such as a day. It scales the limit to this cohort."));
     connect(limits_, &QCheckBox::clicked, this, [this, &document](bool limited) {
         limited ? edit([](Capacity& /*capacity*/) {})
-                : void(document.edit("lift the limit", [](Terms& terms) { terms.setCapacity(std::nullopt); }));
+                : void(document.edit("lift the limit", [](Terms& terms) { terms.capacity.reset(); }));
     });
     connect(batch_, &NumberBox::entered, this,
             [this](double size) { edit([size](Capacity& capacity) { capacity.batchSize = size; }); });
@@ -79,39 +59,32 @@ CapacityPanel::CapacityPanel(StudyDocument& document)
         10));
 }
 
-Capacity CapacityPanel::capacity() const {
-    if (const auto& capacity = analysis().terms.capacity) {
-        return *capacity;
-    }
-    Capacity fitting{analysis().terms.costs.value().actions[1].name, 0,
-                     std::max(1.0, std::round(report().all.weight()))};
-    fitting.limit = demandOf(analysis(), fitting);
-    return fitting;
+Capacity CapacityPanel::capacityOf(const ResolvedPolicy& priced) const {
+    Capacity fitting{priced.costs.actions[1].name, 0, std::max(1.0, std::round(report().all.weight()))};
+    fitting.limit = demandOf(priced, report(), fitting);
+    return priced.capacity.value_or(fitting);
 }
 
 void CapacityPanel::edit(const std::function<void(Capacity&)>& change) {
-    Capacity next = capacity();
-    change(next);
-    document().edit("change the capacity", [&](Terms& terms) { terms = withCapacity(terms, next); });
+    if (policy() != nullptr) {
+        document().edit("change the capacity",
+                        [&](Terms& terms) { change(terms.capacity.emplace(capacityOf(*policy()))); });
+    }
 }
 
-void CapacityPanel::drawCurve() {
-    Capacity unlimited = capacity();
-    unlimited.limit = 0;
-    const Terms terms = withCapacity(document().terms(), unlimited);
-    if (document().isInGesture() || !drawn_.renew(document().evidenceRevision(), terms)) {
+void CapacityPanel::drawCurve(const Capacity& capacity, const Axis& limits) {
+    Terms whateverTheLimit = document().terms();
+    whateverTheLimit.capacity = {capacity.action, 0, capacity.batchSize};
+    if (document().isInGesture() || !drawn_.renew(document().evidenceRevision(), whateverTheLimit)) {
         return;
     }
-    const auto work = [terms, evidence = document().evidence(),
-                       axis = limitAxis(analysis(), unlimited)](Progress& progress) {
+    const auto work = [capacity, limits, evidence = document().evidence(), priced = *policy(),
+                       figures = report()](Progress& progress) {
         Series line{{}, {}};
-        Terms tried = terms;
-        for (const double limit : axis.grid(50)) {
-            progress.throwIfCancelled();
-            tried.capacity.value().limit = std::round(limit);
-            line.points.append({std::round(limit), price(*evidence, tried, now()).totalCost()});
+        for (const CurvePoint& point : costByLimit(*evidence, priced, figures, capacity, progress)) {
+            line.points.append({point.x, point.y});
         }
-        return Picture{{axis, axisFor("Total cost", {line}), std::nullopt, {line}}};
+        return Picture{{limits, axisFor("Total cost", {line}), std::nullopt, {line}}};
     };
     drawing_.start(
         work, [this](Picture picture) { plot_->display(std::move(picture)); },
@@ -120,34 +93,34 @@ void CapacityPanel::drawCurve() {
 
 void CapacityPanel::refresh() {
     using format::amount;
-    const auto& costs = analysis().terms.costs;
-    setEnabled(costs.has_value());
+    const bool hasCosts = policy() != nullptr;
+    setEnabled(hasCosts);
     const auto& allocation = report().allocation;
     limits_->setChecked(allocation.has_value());
     rule_->setText(
         allocation
-            ? qs(describeLimit(analysis().terms, report()))
+            ? qs(describeLimit(*policy(), report()))
             : "With a limit, the slots go to the cases that save most, and the others get the next cheapest action.");
-    if (!costs || !allocation) {
+    if (!allocation) {
         std::ranges::for_each(cards_, [&](FigureCard* card) {
-            card->display("–", costs ? "No limit is set" : "Costs not declared", Tone::Muted);
+            card->display("–", hasCosts ? "No limit is set" : "Costs not declared", Tone::Muted);
         });
     }
-    if (!costs) {
+    if (!hasCosts) {
         drawn_ = {};
         plot_->display(charts::blank("Set the costs in the sidebar, to see what a limit would cost."));
         return;
     }
-    const Capacity shown = capacity();
+    const Capacity shown = capacityOf(*policy());
+    const Axis limits{"The most that can be handled in a batch", 0, highestLimitOf(*policy(), report(), shown)};
     QStringList names;
-    std::ranges::transform(costs->actions, std::back_inserter(names),
+    std::ranges::transform(policy()->costs.actions, std::back_inserter(names),
                            [](const Action& action) { return qs(action.name); });
     setItems(action_, names);
     action_->setCurrentText(qs(shown.action));
     batch_->display(shown.batchSize);
-    limit_->display(allocation ? shown.limit : kUndefined, qs(format::exact(shown.limit)),
-                    limitAxis(analysis(), shown));
-    drawCurve();
+    limit_->display(allocation ? shown.limit : kUndefined, qs(format::exact(shown.limit)), limits);
+    drawCurve(shown, limits);
     plot_->setMarks({}, allocation ? std::vector<Dot>{{{shown.limit, analysis().totalCost()},
                                                        Marker::Disc,
                                                        Tone::Warning,
@@ -156,17 +129,19 @@ void CapacityPanel::refresh() {
                                                        "Limit " + qs(amount(shown.limit))}}
                                    : std::vector<Dot>());
     if (allocation) {
-        const double cost = analysis().totalCost() - report().bill(*costs).unlimitedTotal;
-        const double batches = report().all.weight() / shown.batchSize;
-        cards_[0]->display(analysis().terms.groups ? "by group" : describeThresholds(report().cutoffs),
+        const double cost = report().bill(*policy()).limitCost();
+        cards_[0]->display(analysis().terms.hasGroups() ? "by group" : describeThresholds(report().cutoffs),
                            allocation->marginalShare > 0
                                ? format::percent(allocation->marginalShare) + " at the edge get a slot"
                                : "As in the sidebar");
         cards_[1]->display(amount(allocation->turnedAway), "of this cohort's rows");
-        cards_[2]->display(amount(cost), batches == 1 ? "over having no limit" : amount(cost / batches) + " a batch",
+        cards_[2]->display(amount(cost),
+                           shown.batchSize == report().all.weight()
+                               ? "over having no limit"
+                               : amount(limitCostPerBatch(*policy(), report(), shown)) + " a batch",
                            cost > 0 ? Tone::Bad : Tone::Good);
         cards_[3]->display(amount(allocation->slotValue),
-                           allocation->binds() ? costs->unit + " a batch" : "There is room for all");
+                           allocation->binds() ? policy()->costs.unit + " a batch" : "There is room for all");
     }
 }
 

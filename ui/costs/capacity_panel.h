@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plots/canvas.h"
 #include "views/document_view.h"
 
 class QCheckBox;
@@ -21,9 +22,9 @@ public:
 private:
     void refresh() override;
     /// The present capacity, or else one that would just fit.
-    [[nodiscard]] Capacity capacity() const;
+    [[nodiscard]] Capacity capacityOf(const ResolvedPolicy& priced) const;
     void edit(const std::function<void(Capacity&)>& change);
-    void drawCurve();
+    void drawCurve(const Capacity& capacity, const Axis& limits);
 
     Job drawing_;
     Stamp<int, Terms> drawn_;

@@ -61,7 +61,7 @@ CostTablePanel::CostTablePanel(StudyDocument& document)
 
 void CostTablePanel::editCosts(const QString& name, const std::function<void(CostTable&)>& change) {
     if (document().isOpen() && document().terms().costs) {
-        document().edit(name, [&](Terms& terms) { change(terms.costs.value()); });
+        document().edit(name, [&](Terms& terms) { change(costsToEdit(terms)); });
     }
 }
 
@@ -76,7 +76,7 @@ void CostTablePanel::startFrom(int index) {
 }
 
 void CostTablePanel::refresh() {
-    const auto& costs = analysis().terms.costs;
+    const auto costs = policy() != nullptr ? std::optional(policy()->costs) : std::nullopt;
     const CostTable table = costs.value_or(CostTable::ofErrors(0, 0));
     editor_->setVisible(costs.has_value());
     add_->setEnabled(table.actions.size() < kMaxActions);
@@ -99,9 +99,8 @@ void CostTablePanel::refresh() {
         plot_->display(costs ? charts::expectedCosts(*costs, logFloor())
                              : charts::blank("Once there are costs, this shows where each action is the cheapest."));
     }
-    Terms modelled;
-    modelled.rule.thresholds = costs ? costs->thresholds() : std::vector<double>();
-    plot_->setMarks(charts::thresholdGuides(modelled, analysis().terms.capacity ? "With no limit" : "Cost model"));
+    plot_->setMarks(charts::thresholdGuides(costs ? costs->thresholds() : std::vector<double>(),
+                                            analysis().terms.hasCapacity() ? "With no limit" : "Cost model"));
 }
 
 } // namespace calibrant

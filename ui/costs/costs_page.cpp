@@ -1,6 +1,6 @@
 #include "costs/costs_page.h"
 
-#include "contract/memo.h"
+#include "contract/save_memo.h"
 #include "costs/capacity_panel.h"
 #include "costs/cost_table_panel.h"
 #include "costs/group_costs_panel.h"
@@ -48,17 +48,15 @@ CostsPage::CostsPage(StudyDocument& document)
 }
 
 void CostsPage::chooseSource(Source source) {
-    Rule rule{source, document().terms().rule.tie, {}, {}};
-    if (rule.isChosen()) {
-        rule.reason = document().terms().rule.reason;
-        rule.thresholds = thresholdsToEdit(analysis());
-    }
-    document().edit("change the threshold's source", [&](Terms& terms) { terms.setRule(rule); });
+    const RuleSource next = ruleSourceOf(source, thresholdsToEdit(analysis()));
+    document().edit("change the threshold's source", [&](Terms& terms) {
+        terms.setRule(next, std::holds_alternative<ChosenRule>(next) ? terms.rule.reason : "");
+    });
 }
 
 void CostsPage::refresh() {
-    const Rule& rule = analysis().terms.rule;
-    source_->setEnabled(analysis().terms.costs.has_value());
+    const ResolvedRule& rule = analysis().terms->rule;
+    source_->setEnabled(policy() != nullptr);
     source_->setCurrentIndex(static_cast<int>(rule.followsCosts() ? Source::CostModel : rule.source));
     reason_->setVisible(rule.isChosen());
     if (!reason_->isModified() && reason_->text() != qs(rule.reason)) {

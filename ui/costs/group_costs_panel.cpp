@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "costs/action_grid.h"
 #include "insight/cost_questions.h"
+#include "views/verdict_look.h"
 #include "widgets/controls.h"
 #include "widgets/text_table.h"
 
@@ -69,10 +70,10 @@ void GroupCostsPanel::showSelected() {
 
 void GroupCostsPanel::showTable() {
     const Evidence& evidence = *document().evidence();
-    const auto& groups = analysis().terms.groups;
+    const bool groups = analysis().terms.hasGroups();
     std::set<std::string> names;
-    for (const auto& part : groups ? partsOf(analysis().terms) : decltype(partsOf({}))()) {
-        names.insert(part.first);
+    if (groups) {
+        std::ranges::transform(policy()->members, std::inserter(names, names.end()), &ResolvedPolicy::group);
     }
     for (std::size_t i = 0; groups && i < evidence.groups.size() && names.size() < 2 * kMaxMembers; ++i) {
         names.insert(evidence.groups[i].name);
@@ -82,19 +83,20 @@ void GroupCostsPanel::showTable() {
     for (const std::string& name : names_) {
         std::vector<Cell>& cells = rows.emplace_back(
             std::vector{groupCell(name), Cell(format::amount(groupNamed(evidence, name).tally.total().rows))});
-        if (!groups.value().members.contains(name)) {
+        const auto member = policy()->memberIndex(name);
+        if (!member) {
             cells.insert(cells.end(), {"–", "–", "–", "–", {"■ Held", Tone::Muted}});
             continue;
         }
-        const Terms own = memberTerms(analysis().terms, name);
-        const Report& figures = report().members.at(memberIndex(analysis().terms, name));
-        const CostTable& costs = own.costs.value();
+        const ResolvedPolicy& own = policy()->members[*member];
+        const Report& figures = report().members.at(*member);
+        const CostTable& costs = own.costs;
         Qualification verdict = analysis().qualification;
         std::erase_if(verdict.failures, [&](const Failure& failure) { return failure.group != name; });
         cells.insert(cells.end(),
                      {format::exact(costs.actions.back().price.ifNoEvent),
                       format::exact(costs.actions.front().price.ifEvent), describeThresholds(figures.cutoffs),
-                      format::amount(figures.totalCost(costs)), verdictCell(verdict)});
+                      format::amount(figures.bill(own).total()), verdictCell(verdict)});
     }
     table_->display(groups ? std::vector<TableColumn>{{"Group", false},
                                                       {"Rows"},
@@ -110,7 +112,7 @@ void GroupCostsPanel::showTable() {
 }
 
 void GroupCostsPanel::refresh() {
-    const Terms& terms = analysis().terms;
+    const ResolvedTerms& terms = analysis().terms;
     if (!shown_.renew(document().evidenceRevision(), terms)) {
         return;
     }
@@ -120,19 +122,20 @@ void GroupCostsPanel::refresh() {
     setItems(column_, columns);
     column_->setCurrentIndex(evidence.groups.empty() ? 0
                                                      : column_->findText(qs(document().study().cohort.settings.by)));
-    toggle_->setText(terms.groups ? "Use one table for all" : "Give each group its own costs");
-    toggle_->setEnabled(terms.costs && !evidence.groups.empty());
-    if (terms.groups) {
-        const double saving = savingOverOneThreshold(evidence, analysis());
+    toggle_->setText(terms.hasGroups() ? "Use one table for all" : "Give each group its own costs");
+    toggle_->setEnabled(policy() != nullptr && !evidence.groups.empty());
+    if (terms.hasGroups()) {
+        const double saving = savingOverOneThreshold(evidence, *policy(), report());
         status_->setText(
-            qs("Against one threshold for all (" + describeThresholds(terms.rule.thresholds) +
-               (terms.capacity ? ", before the same limit" : "") + "), the groups' own " +
+            qs("Against one threshold for all (" + describeThresholds(terms->rule.thresholds) +
+               (terms.hasCapacity() ? ", before the same limit" : "") + "), the groups' own " +
                (saving < 0 ? "cost " + format::amount(-saving) + " more" : "save " + format::amount(saving)) +
                " on this cohort. Each must qualify on its own rows, and any other group is held."));
     } else {
-        status_->setText(terms.costs ? "Where an error costs more in one group than in another, each can have its own "
-                                       "table and threshold. Choose the column, then give each its costs."
-                                     : "Set the costs first.");
+        status_->setText(policy() != nullptr
+                             ? "Where an error costs more in one group than in another, each can have its own "
+                               "table and threshold. Choose the column, then give each its costs."
+                             : "Set the costs first.");
     }
     showTable();
     showSelected();

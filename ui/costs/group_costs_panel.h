@@ -23,7 +23,7 @@ private:
     void showTable();
     void showSelected();
 
-    Stamp<int, Terms> shown_;
+    Stamp<int, ResolvedTerms> shown_;
     std::vector<std::string> names_;
     std::size_t selected_ = 0;
     QComboBox* column_;

@@ -33,36 +33,38 @@ NoisePanel::NoisePanel(StudyDocument& document)
 }
 
 void NoisePanel::refresh() {
-    plot_->setMarks(charts::thresholdGuides(shownTerms(analysis())));
+    plot_->setMarks(charts::thresholdGuides(report().cutoffs));
     if (document().isInGesture() || !measured_.renew(document().evidenceRevision(), analysis().terms, logFloor())) {
         return;
     }
-    if (!analysis().terms.costs) {
+    if (policy() == nullptr) {
         job_.cancel();
         std::ranges::for_each(cards_, [](FigureCard* card) { card->display("–", "Costs not declared", Tone::Muted); });
         findings_->setText("Set the costs, to see how sure their total and the best threshold are.");
         plot_->display(charts::blank("This needs costs."));
         return;
     }
-    job_.start([evidence = document().evidence(),
-                priced = analysis()](Progress& progress) { return noiseOf(*evidence, priced, progress); },
-               [this, priced = analysis()](const SamplingNoise& noise) { showResult(priced, noise); },
+    job_.start([evidence = document().evidence(), priced = *policy(),
+                figures = report()](Progress& progress) { return noiseOf(*evidence, priced, figures, progress); },
+               [this, priced = *policy(), figures = report()](const SamplingNoise& noise) {
+                   showResult(priced, figures, noise);
+               },
                [this](const QString& message) { findings_->setText(message); });
 }
 
-void NoisePanel::showResult(const Analysis& priced, const SamplingNoise& noise) {
+void NoisePanel::showResult(const ResolvedPolicy& priced, const Report& figures, const SamplingNoise& noise) {
     using format::amount;
-    const Bill bill = priced.report.bill(priced.terms.costs.value());
+    const Bill bill = figures.bill(priced);
     cards_[0]->display(amount(bill.total()), "95%: " + format::interval(noise.totalCost, amount));
     cards_[1]->display(amount(bill.costModelTotal),
-                       priced.terms.capacity ? "Follows from the costs and the limit" : "Follows from the costs alone");
+                       priced.capacity ? "Follows from the costs and the limit" : "Follows from the costs alone");
     cards_[2]->display(amount(noise.crossValidatedCost), "With hindsight " + amount(bill.minimumTotal));
     cards_[3]->display(amount(noise.miscalibrationCost),
                        noise.miscalibrationCost > 0
                            ? format::percent(noise.miscalibrationCost / std::abs(bill.costModelTotal)) +
                                  " of the cost model's cost"
                            : "None that shows");
-    findings_->setText(qs(join(describe(noise, priced), " ")));
+    findings_->setText(qs(join(describe(noise, priced, figures), " ")));
     plot_->display(charts::bestThresholds(noise, logFloor()));
 }
 

@@ -17,10 +17,10 @@ public:
 
 private:
     void refresh() override;
-    void showResult(const Analysis& priced, const SamplingNoise& noise);
+    void showResult(const ResolvedPolicy& priced, const Report& figures, const SamplingNoise& noise);
 
     Job job_;
-    Stamp<int, Terms, double> measured_;
+    Stamp<int, ResolvedTerms, double> measured_;
     std::array<FigureCard*, 4> cards_;
     QLabel* findings_;
     ChartPlot* plot_;

@@ -5,6 +5,7 @@
 #include "document/edits.h"
 #include "insight/cost_questions.h"
 #include "plots/cost_charts.h"
+#include "views/verdict_look.h"
 #include "widgets/controls.h"
 #include "widgets/plot_card.h"
 #include "widgets/text_table.h"
@@ -63,28 +64,29 @@ void ScenariosPanel::editSelected(const QString& name, const std::function<void(
 
 void ScenariosPanel::refresh() {
     const Study& study = document().study();
-    pin_->setEnabled(analysis().terms.costs.has_value());
+    pin_->setEnabled(policy() != nullptr);
     if (!document().isInGesture() &&
         shown_.renew(document().evidenceRevision(), study.terms, study.scenarios, logFloor())) {
         TableRows rows;
         Picture picture{{probabilityAxis("Threshold", logFloor()), {}}};
         const auto add = [&](const QString& name, const Analysis& priced) {
-            const auto& costs = priced.terms.costs;
-            const std::vector<double> thresholds = shownTerms(priced).rule.thresholds;
+            const ResolvedPolicy* own = priced.policy();
+            const std::vector<double>& thresholds = priced.report.cutoffs;
             const auto ofCosts = [&](const auto& figure) {
-                return format::amount(costs ? figure(*costs) : kUndefined);
+                return format::amount(own != nullptr ? figure() : kUndefined);
             };
             rows.push_back({{name, Tone::Plain, rows.empty()},
-                            ofCosts([](const CostTable& table) { return table.actions.back().price.ifNoEvent; }),
-                            ofCosts([](const CostTable& table) { return table.actions.front().price.ifEvent; }),
+                            ofCosts([&] { return own->costs.actions.back().price.ifNoEvent; }),
+                            ofCosts([&] { return own->costs.actions.front().price.ifEvent; }),
                             describeThresholds(thresholds),
-                            describeSource(priced.terms.rule.source),
+                            describeSource(priced.terms->rule.source),
                             format::amount(priced.totalCost()),
-                            ofCosts([&](const CostTable& table) { return priced.report.avoidableCost(table); }),
+                            ofCosts([&] { return priced.report.bill(*own).avoidable(); }),
                             verdictCell(priced.qualification)});
-            if (costs && thresholds.size() == 1) {
-                const Series& line = picture.chart.series.emplace_back(charts::costCurve(
-                    charts::nthLine(name, rows.size() - 1), *document().evidence(), priced, picture.chart.x));
+            if (own != nullptr && thresholds.size() == 1) {
+                const Series& line = picture.chart.series.emplace_back(
+                    charts::costCurve(charts::nthLine(name, rows.size() - 1), *document().evidence(), *own,
+                                      priced.report, picture.chart.x));
                 picture.dots.push_back({{}, {{{thresholds[0], priced.totalCost()}, Marker::Disc, line.tone}}});
             }
         };

@@ -4,6 +4,7 @@
 #include "insight/cost_questions.h"
 #include "plots/charts.h"
 #include "plots/cost_charts.h"
+#include "study/cost_edits.h"
 #include "widgets/controls.h"
 #include "widgets/number_box.h"
 #include "widgets/plot_card.h"
@@ -17,7 +18,7 @@ SensitivityPanel::SensitivityPanel(StudyDocument& document)
       clear_(link("Clear the ranges",
                   [&document] {
                       document.edit("clear the ranges", [](Terms& terms) {
-                          std::ranges::for_each(terms.costs.value().actions, [](Action& action) {
+                          std::ranges::for_each(costsToEdit(terms).actions, [](Action& action) {
                               action.eventRange = action.noEventRange = std::nullopt;
                           });
                       });
@@ -60,7 +61,7 @@ QLayout* SensitivityPanel::addRange(const QString& name, std::size_t action, boo
 
 void SensitivityPanel::setEnd(const RangeBoxes& boxes, double Interval::* end, double value) {
     document().edit("change a cost's range", [&](Terms& terms) {
-        Action& action = terms.costs.value().actions.at(boxes.action);
+        Action& action = costsToEdit(terms).actions.at(boxes.action);
         const double cost = action.price.*boxes.cost;
         Interval range = (action.*boxes.range).value_or(Interval{cost, cost});
         range.*end = value;
@@ -69,27 +70,29 @@ void SensitivityPanel::setEnd(const RangeBoxes& boxes, double Interval::* end, d
 }
 
 void SensitivityPanel::refresh() {
-    const Terms& terms = analysis().terms;
-    const bool applies = terms.costs && terms.costs->actions.size() == 2 && !terms.groups;
+    const ResolvedTerms& terms = analysis().terms;
+    const bool applies = policy() != nullptr && policy()->costs.actions.size() == 2 && !terms.hasGroups();
     editor_->setVisible(applies);
-    clear_->setVisible(terms.costs && !terms.costs->corners().empty());
+    clear_->setVisible(policy() != nullptr && !policy()->costs.corners().empty());
     for (const RangeBoxes& boxes : applies ? ranges_ : std::vector<RangeBoxes>()) {
-        const Action& action = terms.costs.value().actions[boxes.action];
+        const Action& action = policy()->costs.actions[boxes.action];
         const Interval range =
             (action.*boxes.range).value_or(Interval{action.price.*boxes.cost, action.price.*boxes.cost});
         boxes.low->display(range.low);
         boxes.high->display(range.high);
     }
-    benefit_->setMarks(charts::thresholdGuides(shownTerms(analysis())));
+    benefit_->setMarks(charts::thresholdGuides(report().cutoffs));
     // Each frame of a drag starts this again, and whichever finishes is shown.
     if ((document().isInGesture() && job_.isRunning()) ||
         !measured_.renew(document().evidenceRevision(), terms, logFloor(), document().isInGesture())) {
         return;
     }
     const auto work = [evidence = document().evidence(), priced = analysis()](Progress& /*progress*/) {
-        const auto sensitivity = sensitivityOf(*evidence, priced);
+        const auto sensitivity =
+            priced.policy() != nullptr ? sensitivityOf(*evidence, *priced.policy(), priced.report) : std::nullopt;
         return std::tuple(priced, sensitivity,
-                          sensitivity ? eventRateCurve(*evidence, priced) : std::vector<RateShift>());
+                          sensitivity ? eventRateCurve(*evidence, *priced.policy(), priced.report)
+                                      : std::vector<RateShift>());
     };
     job_.start(
         work, [this](const auto& result) { showResult(std::get<0>(result), std::get<1>(result), std::get<2>(result)); },
@@ -100,17 +103,18 @@ void SensitivityPanel::showResult(const Analysis& priced, const std::optional<Se
                                   const std::vector<RateShift>& rates) {
     minimax_ = sensitivity ? sensitivity->minimaxThreshold : kUndefined;
     useMinimax_->setVisible(!std::isnan(minimax_));
-    const QString lack = priced.terms.costs
+    const QString lack = priced.policy() != nullptr
                              ? "This needs a table of two actions for all groups, each action the cheaper for one "
                                "outcome. To try it on a larger table, pin that as a scenario, and remove an action."
                              : "Set the costs first.";
-    findings_->setText(sensitivity ? qs(join(describe(*sensitivity, priced), "\n\n")) : lack);
+    findings_->setText(sensitivity ? qs(join(describe(*sensitivity, *priced.policy(), priced.report), "\n\n")) : lack);
     if (document().isInGesture() || !document().isOpen()) {
         return;
     }
-    const Picture none = charts::blank(priced.terms.costs ? "This needs two actions, and one table for all groups."
-                                                          : "Set the costs in the sidebar.");
-    map_->display(sensitivity ? charts::avoidableMap(*sensitivity, priced.terms.costs.value()) : none);
+    const Picture none =
+        charts::blank(priced.policy() != nullptr ? "This needs two actions, and one table for all groups."
+                                                 : "Set the costs in the sidebar.");
+    map_->display(sensitivity ? charts::avoidableMap(*sensitivity) : none);
     rate_->display(sensitivity ? charts::eventRate(rates) : none);
     rate_->setMarks({{priced.report.all.eventRate(), "This cohort", Tone::Muted, Qt::DashLine}});
     benefit_->display(document().evidence()->isRankingOnly()

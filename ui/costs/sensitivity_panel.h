@@ -32,7 +32,7 @@ private:
                     const std::vector<RateShift>& rates);
 
     Job job_;
-    Stamp<int, Terms, double, bool> measured_;
+    Stamp<int, ResolvedTerms, double, bool> measured_;
     std::vector<RangeBoxes> ranges_;
     double minimax_ = kUndefined;
     QWidget* editor_;

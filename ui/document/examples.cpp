@@ -71,7 +71,7 @@ Study exampleStudy(Example example) {
     study.cohort.settings.time = "date";
     study.cohort.settings.by = "channel";
     Terms& terms = study.terms;
-    terms.policy = "fraud-review";
+    terms.policyName = "fraud-review";
     terms.scope.names["event"] = "fraud";
     terms.scope.names["evaluation"] = evaluation;
     terms.bins = BinScheme::parse("auto");

@@ -48,7 +48,7 @@ void setAppearance(Appearance appearance) {
 Terms lastSignedTerms() {
     try {
         const Json json = parseJson(QSettings().value("lastSignedTerms", "{}").toString().toStdString());
-        return readTerms(JsonField(json, "terms"), TermsForm::Study);
+        return readTerms(JsonField(json, "terms"));
     } catch (const InputError&) {
         return {};
     }
@@ -58,12 +58,12 @@ QString lastKeyPath() {
     return QSettings().value("lastKeyPath").toString();
 }
 
-void rememberSigning(const Terms& terms) {
+void rememberSigning(const Declarations& terms) {
     Terms remembered;
-    remembered.policy = terms.policy;
+    remembered.policyName = terms.policyName;
     remembered.scope = {terms.scope.names, terms.scope.horizonDays, std::nullopt};
     remembered.owners = terms.owners;
-    QSettings().setValue("lastSignedTerms", qs(termsJson(remembered, TermsForm::Study).dump()));
+    QSettings().setValue("lastSignedTerms", qs(termsJson(remembered).dump()));
 }
 
 std::optional<PublicKey> ownKey() {

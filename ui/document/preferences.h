@@ -21,7 +21,7 @@ void setAppearance(Appearance appearance);
 
 /// The policy's name, scope and owners as last signed.
 Terms lastSignedTerms();
-void rememberSigning(const Terms& terms);
+void rememberSigning(const Declarations& terms);
 QString lastKeyPath();
 /// The public half of the key that was last used.
 std::optional<PublicKey> ownKey();

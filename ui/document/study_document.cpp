@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "cohort/read_cohort.h"
 #include "document/breakdowns.h"
+#include "document/log_scale.h"
 #include "document/qt_text.h"
 #include "files/small_files.h"
 #include "study/cohort_change.h"
@@ -66,10 +67,6 @@ EvidencePtr loadEvidence(const Study& study, Progress& progress) {
         std::make_shared<Cohort>(readCohort(study.cohort, progress, {.hashed = true})), study.calibrator, progress));
 }
 
-bool isRareEvent(const Sums& all) {
-    return all.meanScore() < 0.05;
-}
-
 bool StudyFile::hasChanged() const {
     try {
         return QFile::exists(path) && readSmallFile(path.toStdString()) != text;
@@ -114,7 +111,7 @@ void StudyDocument::reset(State state, Analysis analysis, StudyFile file) {
     ++evidenceRevision_;
     listedRows_ = RowSet::InBin;
     selectedBin_.reset();
-    logarithmic_ = isOpen() && !state_.evidence->isRankingOnly() && isRareEvent(analysis_.report.all);
+    logarithmic_ = wantsLogScale(analysis_.report);
     undoStack_->clear();
     Q_EMIT opened();
     Q_EMIT changed();
@@ -249,6 +246,23 @@ void StudyDocument::setLogarithmic(bool logarithmic) {
     if (std::exchange(logarithmic_, logarithmic) != logarithmic) {
         Q_EMIT changed();
     }
+}
+
+double StudyDocument::logFloor() const {
+    return logarithmic_ && !analysis_.report.bins.empty()
+               ? logFloorOf(analysis_.report, *analysis_.terms, &evidence()->whole.tally)
+               : 0;
+}
+
+Job& StudyDocument::newJob() {
+    auto* job = new Job(this);
+    connect(job, &Job::runningChanged, job, [job](bool running) {
+        if (!running) {
+            job->deleteLater();
+        }
+    });
+    Q_EMIT jobAdded(job);
+    return *job;
 }
 
 void StudyDocument::hideCheapest(bool hidden) {

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] QUndoStack* undoStack() const { return undoStack_; }
     /// Whatever loads a cohort runs here, so that one load replaces another.
     [[nodiscard]] Job& loading() { return loading_; }
+    /// For one piece of work that no other may replace, such as saving a file. It goes when that ends.
+    Job& newJob();
 
     /// Throws InputError, and changes nothing, if the terms do not fit the evidence. If the cohort has changed since
     /// the study was saved, its attestations are cleared, and warned() says so.
@@ -76,6 +78,8 @@ public:
     /// Whether probabilities and counts are shown on logarithmic scales. It starts as the scores call for.
     [[nodiscard]] bool isLogarithmic() const { return logarithmic_; }
     void setLogarithmic(bool logarithmic);
+    /// 0 where scales are linear.
+    [[nodiscard]] double logFloor() const;
 
     /// For the tour's exercise, whatever gives away the cheapest threshold can be hidden.
     [[nodiscard]] bool isCheapestHidden() const { return isCheapestHidden_; }
@@ -86,6 +90,7 @@ Q_SIGNALS:
     void opened();
     void changed();
     void selectionChanged();
+    void jobAdded(calibrant::Job* job);
     void refused(const QString& message);
     /// Something that holds for the whole study, and must not be missed.
     void warned(const QString& message);
@@ -121,8 +126,5 @@ private:
     bool logarithmic_ = false;
     bool isCheapestHidden_ = false;
 };
-
-/// Most scores are so small that a linear scale would crowd them into its first twentieth.
-bool isRareEvent(const Sums& all);
 
 } // namespace calibrant

@@ -7,6 +7,7 @@
 #include "document/study_document.h"
 #include "files/small_files.h"
 #include "signing/export.h"
+#include "study/cost_edits.h"
 
 #include <QFileInfo>
 
@@ -20,11 +21,11 @@ LiveExample writeLiveExample(Progress& progress) {
     const Instant start = plusDays(now(), -days);
     Study study = exampleStudy(Example::Lab);
     Terms& terms = study.terms;
-    terms.policy = "synthetic-live-review";
+    terms.policyName = "synthetic-live-review";
     terms.scope.window = {dayOf(plusDays(start, -130)), dayOf(plusDays(start, -40))};
     terms.attest = {"held-out", "representative", "window"};
     terms.heldBins = {0};
-    terms.costs.value().actions[0].price.ifEvent = 24;
+    setCost(terms, 0, &Price::ifEvent, 24);
     terms.rule = {};
     terms.auditShare = 0.2;
     const PrivateKey key = PrivateKey::generate();
@@ -48,9 +49,7 @@ LiveExample writeLiveExample(Progress& progress) {
         for (int i = 0; i < casesADay; ++i) {
             const std::string id = 'c' + std::to_string(day * casesADay + i);
             const double score = std::round(100 * (0.09 + 0.82 * std::pow(uniform(), 1 + 0.2 * drift))) / 100;
-            Record record{
-                id, {}, format::exact(score), server.rule(score, {}, time), server.scoreIds().digestOf(id, score, {})};
-            record.isAudited = server.isAudited(record.scoreDigest);
+            const Record record(server, {id, score}, false, server.decide({id, score}, time));
             writer.append(decisions, record, toText(time));
             const bool isEvent = uniform() < expit(logit(score) + 0.9 * drift);
             if (record.isAudited || record.decision.action == 1) {

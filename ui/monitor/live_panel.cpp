@@ -1,6 +1,7 @@
 #include "monitor/live_panel.h"
 
 #include "document/edits.h"
+#include "document/log_scale.h"
 #include "document/study_document.h"
 #include "plots/charts.h"
 #include "plots/live_charts.h"
@@ -24,9 +25,7 @@ void fill(TextTable* table, const QString& title, const std::vector<Slice>& slic
         std::vector<Cell>& cells = rows.emplace_back(1, slice.name);
         for (const SliceColumn& each : shown) {
             cells.push_back(figureCell(each.figure(slice), each.spell));
-            for (const auto& [reason, count] : each.title == "Held" ? slice.heldBy : std::map<Reason, double>()) {
-                cells.back().tip += qs(each.spell(count) + ' ' + kReasonNames(reason) + '\n');
-            }
+            cells.back().tip = each.detail != nullptr ? qs(each.detail(slice)) : QString();
         }
     }
     table->display(std::move(columns), std::move(rows));
@@ -85,8 +84,8 @@ void LivePanel::display(const LiveLog& log, const Monitoring& result, const std:
                                      : "No outcome is final yet, so calibration and cost are not known."));
     summary_->display(std::move(lines));
     diagram_->display(
-        charts::liveDiagram(log.contract, result, logarithmicFloor(log.contract.report, log.contract.terms)));
-    diagram_->setMarks(charts::thresholdGuides(shownTerms({log.contract.terms, log.contract.report, {}})));
+        charts::liveDiagram(log.contract, result, usualLogFloor(log.contract.report, log.contract.terms)));
+    diagram_->setMarks(charts::thresholdGuides(log.contract.report.cutoffs));
     cost_->display(charts::costTrend(result));
     rate_->display(charts::rateTrend(result));
     drift_->display(charts::scoreDrift(result));

@@ -155,7 +155,7 @@ void MonitorPage::load() {
 }
 
 void MonitorPage::startNextVersion() {
-    const QString stem = qs(log_->contract.terms.policy) + QString("-v%1").arg(log_->contract.version + 1);
+    const QString stem = qs(log_->contract.terms.policyName) + QString("-v%1").arg(log_->contract.version + 1);
     const QString folder = inputs_.trust ? preferences::lastFolder() : QFileInfo(qs(inputs_.contract)).path();
     chooseNewFile(
         this, "Name the next version's study", unusedPath(folder, stem, ".study.json"), Existing::CallerRefuses,

@@ -123,9 +123,10 @@ Picture calibratorMap(const Calibrator& calibrator, double logFloor) {
     return picture;
 }
 
-std::vector<Guide> thresholdGuides(const Terms& resolved, const QString& name) {
+std::vector<Guide> thresholdGuides(const std::vector<double>& thresholds, const QString& name) {
     std::vector<Guide> guides;
-    for (const double threshold : resolved.rule.thresholds) {
+    guides.reserve(thresholds.size());
+    for (const double threshold : thresholds) {
         guides.push_back({threshold, name + ' ' + qs(format::probability(std::clamp(threshold, 0.0, 1.0)))});
     }
     return guides;

@@ -27,6 +27,6 @@ Picture scoresByOutcome(const Tally& tally, Span span, const Axis& axis, bool as
 
 Picture calibratorMap(const Calibrator& calibrator, double logFloor);
 
-std::vector<Guide> thresholdGuides(const Terms& resolved, const QString& name = "Threshold");
+std::vector<Guide> thresholdGuides(const std::vector<double>& thresholds, const QString& name = "Threshold");
 
 } // namespace calibrant::charts

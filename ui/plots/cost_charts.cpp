@@ -11,14 +11,6 @@ Picture withLines(const Axis& x, const QString& yLabel, std::vector<Series> line
     return {{x, y, std::nullopt, std::move(lines)}};
 }
 
-/// What an error costs over the right action, from its least to its most.
-Interval errorRange(const std::optional<Interval>& wrong, double wrongCost, const std::optional<Interval>& right,
-                    double rightCost) {
-    const Interval dear = wrong.value_or(Interval{wrongCost, wrongCost});
-    const Interval cheap = right.value_or(Interval{rightCost, rightCost});
-    return {dear.low - cheap.high, dear.high - cheap.low};
-}
-
 } // namespace
 
 Series nthLine(const QString& name, std::size_t index) {
@@ -63,12 +55,13 @@ Series costLine(Series line, const std::vector<CostStep>& curve, const Axis& axi
     return line;
 }
 
-Series costCurve(Series line, const Evidence& evidence, const Analysis& analysis, const Axis& axis, double unit) {
-    const std::vector<CurveStep> steps = curveSteps(Partition(evidence.whole, analysis.terms), axis.grid(200));
-    return costLine(std::move(line), costCurveOf(steps, analysis, 0), axis, unit);
+Series costCurve(Series line, const Evidence& evidence, const ResolvedPolicy& policy, const Report& report,
+                 const Axis& axis, double unit) {
+    const std::vector<CurveStep> steps = curveSteps(Partition(evidence.whole, policy), axis.grid(200));
+    return costLine(std::move(line), costCurveOf(steps, policy, report, 0), axis, unit);
 }
 
-Picture avoidableMap(const Sensitivity& sensitivity, const CostTable& costs) {
+Picture avoidableMap(const Sensitivity& sensitivity) {
     constexpr int cells = 60;
     constexpr std::array limits{0.01, 0.1, 0.5};
     const auto around = [](const QString& label, double cost) { return Axis{label, cost / 10, cost * 10, true}; };
@@ -90,12 +83,8 @@ Picture avoidableMap(const Sensitivity& sensitivity, const CostTable& costs) {
                                       QPointF(xs[column + 1], ys[column + diagonal + 1]));
         }
     }
-    const Action& lower = costs.actions[0];
-    const Action& upper = costs.actions[1];
-    if (!costs.corners().empty()) {
-        const Interval x =
-            errorRange(upper.noEventRange, upper.price.ifNoEvent, lower.noEventRange, lower.price.ifNoEvent);
-        const Interval y = errorRange(lower.eventRange, lower.price.ifEvent, upper.eventRange, upper.price.ifEvent);
+    if (const Interval& x = sensitivity.falsePositiveRange; !std::isnan(x.low)) {
+        const Interval& y = sensitivity.falseNegativeRange;
         picture.chart.series.push_back(
             {{},
              {{x.low, y.low}, {x.high, y.low}, {x.high, y.high}, {x.low, y.high}, {x.low, y.low}},

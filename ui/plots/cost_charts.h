@@ -16,9 +16,10 @@ Picture expectedCosts(const CostTable& costs, double logFloor);
 Series costLine(Series line, const std::vector<CostStep>& curve, const Axis& axis, double unit = 1);
 
 /// The cost, divided by `unit`, as the first threshold moves and any others stay. The terms must have no groups.
-Series costCurve(Series line, const Evidence& evidence, const Analysis& analysis, const Axis& axis, double unit = 1);
+Series costCurve(Series line, const Evidence& evidence, const ResolvedPolicy& policy, const Report& report,
+                 const Axis& axis, double unit = 1);
 
-Picture avoidableMap(const Sensitivity& sensitivity, const CostTable& costs);
+Picture avoidableMap(const Sensitivity& sensitivity);
 Picture decisionCurve(const Tally& tally, double logFloor);
 Picture eventRate(const std::vector<RateShift>& curve);
 Picture bestThresholds(const SamplingNoise& noise, double logFloor);

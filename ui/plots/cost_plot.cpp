@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "document/qt_text.h"
+#include "plots/charts.h"
 #include "plots/cost_charts.h"
 #include "policy/cutoffs.h"
 
@@ -22,25 +23,26 @@ CostPlot::CostPlot() : PlotView("Total cost by threshold") {
 
 void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const Analysis& analysis, double logFloor) {
     const Axis axis = probabilityAxis("Threshold", logFloor);
-    if (evidence != evidence_.lock() || axis != axis_ || analysis.terms.bins != analysis_.terms.bins ||
-        analysis.terms.heldBins != analysis_.terms.heldBins || analysis.terms.numeric != analysis_.terms.numeric) {
-        steps_ = curveSteps(Partition(evidence->whole, analysis.terms), axis.grid(kCurveSteps));
+    if (evidence != evidence_.lock() || axis != axis_ || analysis.terms->edges != analysis_.terms->edges ||
+        analysis.terms->heldBins != analysis_.terms->heldBins || analysis.terms->numeric != analysis_.terms->numeric) {
+        steps_ = curveSteps(Partition(evidence->whole, *analysis.terms), axis.grid(kCurveSteps));
     }
     evidence_ = evidence;
     axis_ = axis;
     analysis_ = analysis;
     Chart chart{axis, {"Total cost"}};
-    if (hasCurve()) {
+    if (const ResolvedPolicy* policy = curvedPolicy()) {
+        const Bill bill = analysis.report.bill(*policy);
         for (std::size_t cut = 0; cut < analysis.report.cutoffs.size(); ++cut) {
             const Series line{"Total cost", {}, Tone::Accent, cut % 2 == 0 ? Qt::SolidLine : Qt::DashLine};
-            chart.series.push_back(charts::costLine(line, costCurveOf(steps_, analysis, cut), axis));
+            chart.series.push_back(charts::costLine(line, costCurveOf(steps_, *policy, analysis.report, cut), axis));
         }
         // Where a limit leaves little of the curve, the two marks must still be in the picture.
         std::vector<Series> shown = chart.series;
-        shown.push_back({{}, {{0, analysis.totalCost()}, {0, analysis.report.minimumCost(*analysis.terms.costs)}}});
+        shown.push_back({{}, {{0, bill.total()}, {0, bill.minimumTotal}}});
         chart.y = axisFor("Total cost", shown, axis.logarithmic);
-        if (const double least = analysis.report.minimumCost(*analysis.terms.costs);
-            analysis.terms.capacity && !chart.y.logarithmic && least > chart.y.high / 2) {
+        if (const double least = bill.minimumTotal;
+            policy->capacity && !chart.y.logarithmic && least > chart.y.high / 2) {
             // What is left of the curve would be a flat stroke along the top.
             chart.y.low = least - (chart.y.high - least) / 3;
         }
@@ -48,18 +50,18 @@ void CostPlot::display(const std::shared_ptr<const Evidence>& evidence, const An
     setChart(std::move(chart));
 }
 
-void CostPlot::paintMinimum(Canvas& canvas, const CostTable& costs) const {
+void CostPlot::paintMinimum(Canvas& canvas, const Bill& bill) const {
     const Pane& pane = canvas.main;
     const Report& report = analysis_.report;
-    const QPointF current = pixelOf(pane, {report.cutoffs[0], report.totalCost(costs)});
-    const QPointF best = pixelOf(pane, {report.minimum.thresholds[0], report.minimumCost(costs)});
-    const double avoidable = report.avoidableCost(costs);
+    const QPointF current = pixelOf(pane, {report.cutoffs[0], bill.total()});
+    const QPointF best = pixelOf(pane, {report.minimum.thresholds[0], bill.minimumTotal});
+    const double avoidable = bill.avoidable();
     canvas.line(best, {current.x(), best.y()}, theme().good, 1, Qt::DotLine);
     canvas.line(current, {current.x(), best.y()}, theme().bad, 4);
     canvas.marker(best, Marker::Square, theme().good);
     canvas.marker(current, Marker::Disc, theme().threshold);
-    canvas.note({best.x() - 12, best.y() + 15}, true, "Minimum " + qs(format::amount(report.minimumCost(costs))),
-                theme().good, true);
+    canvas.note({best.x() - 12, best.y() + 15}, true, "Minimum " + qs(format::amount(bill.minimumTotal)), theme().good,
+                true);
     if (avoidable > 0) {
         canvas.note({current.x(), std::min((current.y() + best.y()) / 2, best.y() - 14)}, current.x() >= best.x(),
                     qs(format::amount(avoidable)) + " avoidable", theme().bad, true);
@@ -67,31 +69,27 @@ void CostPlot::paintMinimum(Canvas& canvas, const CostTable& costs) const {
 }
 
 void CostPlot::paintMarks(Canvas& canvas) const {
-    const auto& costs = analysis_.terms.costs;
-    if (!hasCurve()) {
+    const ResolvedPolicy* policy = curvedPolicy();
+    if (policy == nullptr) {
         return;
     }
-    std::vector<Guide> guides;
-    for (const double threshold : analysis_.report.cutoffs) {
-        guides.push_back({threshold, "Threshold " + shown(threshold)});
-    }
-    for (const double threshold : analysis_.terms.rule.followsCosts()
-                                      ? std::vector<double>()
-                                      : costModelCutoffs(analysis_.terms, analysis_.report)) {
+    std::vector<Guide> guides = charts::thresholdGuides(analysis_.report.cutoffs);
+    for (const double threshold :
+         policy->rule.followsCosts() ? std::vector<double>() : costModelCutoffs(*policy, analysis_.report)) {
         guides.push_back({threshold, "Cost model " + shown(threshold), Tone::Muted, Qt::DashLine});
     }
     paintGuides(canvas, guides);
-    paintMinimum(canvas, *costs);
+    paintMinimum(canvas, analysis_.report.bill(*policy));
 }
 
 QString CostPlot::describe(QPointF pixel) const {
-    const auto& costs = analysis_.terms.costs;
+    const ResolvedPolicy* policy = curvedPolicy();
     const Pane pane = mainPane();
-    if (!hasCurve() || costs->actions.size() != 2 || !pane.rect.contains(pixel)) {
+    if (policy == nullptr || policy->costs.actions.size() != 2 || !pane.rect.contains(pixel)) {
         return {};
     }
     const double threshold = probabilityAt(pixel);
-    const std::vector<CostStep> curve = costCurveOf(steps_, analysis_, 0);
+    const std::vector<CostStep> curve = costCurveOf(steps_, *policy, analysis_.report, 0);
     const auto step =
         std::ranges::find_if(curve, [&](const CostStep& each) { return within(threshold, each.from, each.to); });
     return "Near threshold " + shown(threshold) + '\n' +

@@ -25,8 +25,11 @@ private:
     void dragTo(int handle, QPointF pixel) override;
     void step(int direction) override;
 
-    void paintMinimum(Canvas& canvas, const CostTable& costs) const;
-    [[nodiscard]] bool hasCurve() const { return analysis_.terms.costs && !analysis_.terms.groups; }
+    void paintMinimum(Canvas& canvas, const Bill& bill) const;
+    /// Null where there is no one curve.
+    [[nodiscard]] const ResolvedPolicy* curvedPolicy() const {
+        return analysis_.terms.hasGroups() ? nullptr : analysis_.policy();
+    }
 
     Analysis analysis_;
     /// The steps do not depend on costs or thresholds, and are kept until one of these changes.

@@ -41,14 +41,15 @@ ReliabilityPlot::ReliabilityPlot(Drags drags) : PlotView("Reliability diagram"),
         "Observed event rate against predicted probability. The left and right keys select a bin.");
 }
 
-void ReliabilityPlot::display(const Report& report, const Terms& resolved, double logFloor) {
-    const bool sameBins = bins_ == report.bins && gates_ == resolved.gates;
+void ReliabilityPlot::display(const Report& report, const ResolvedTerms& resolved, double logFloor) {
+    const bool sameBins = bins_ == report.bins && gates_ == resolved->gates;
     bins_ = report.bins;
-    gates_ = resolved.gates;
-    edges_ = resolved.bins.edges;
-    thresholds_ = resolved.rule.thresholds;
+    gates_ = resolved->gates;
+    edges_ = resolved->edges;
+    thresholds_ = report.cutoffs;
     actions_.clear();
-    for (const Action& action : resolved.costs.value_or(CostTable::ofErrors(0, 0)).actions) {
+    for (const Action& action :
+         (resolved.policy() != nullptr ? resolved.policy()->costs : CostTable::ofErrors(0, 0)).actions) {
         actions_.append(qs(action.name));
     }
     double most = gates_.minSupport;

@@ -14,7 +14,7 @@ public:
     explicit ReliabilityPlot(Drags drags);
 
     /// `logFloor` is 0 for linear scales.
-    void display(const Report& report, const Terms& resolved, double logFloor);
+    void display(const Report& report, const ResolvedTerms& resolved, double logFloor);
     void setSelectedBin(std::optional<std::size_t> bin);
 
     [[nodiscard]] const std::vector<Bin>& bins() const { return bins_; }

@@ -116,6 +116,10 @@ QColor colorOf(Tone tone) {
     return std::array{t.text, t.muted, t.accent, t.good, t.warning, t.bad}.at(static_cast<std::size_t>(tone));
 }
 
+QString signOf(Tone tone) {
+    return std::array{"", "■", "", "✓", "△", "✗"}.at(static_cast<std::size_t>(tone));
+}
+
 QColor translucent(QColor color, double opacity) {
     color.setAlphaF(static_cast<float>(opacity));
     return color;

@@ -37,6 +37,8 @@ bool systemPrefersDark();
 
 enum class Tone : std::uint8_t { Plain, Muted, Accent, Good, Warning, Bad };
 QColor colorOf(Tone tone);
+/// What goes before a verdict of this tone.
+QString signOf(Tone tone);
 QColor translucent(QColor color, double opacity);
 
 enum class Marker : std::uint8_t { None, Disc, Ring, Square, Triangle, Diamond, Cross };

@@ -1,5 +1,6 @@
 #include "shell/file_flow.h"
 
+#include "document/log_scale.h"
 #include "document/preferences.h"
 #include "document/qt_text.h"
 #include "files/small_files.h"

@@ -5,8 +5,26 @@
 #include "widgets/summary_view.h"
 
 #include <QDialog>
+#include <QFile>
+#include <QRegularExpression>
 
 namespace calibrant {
+
+namespace {
+
+/// The rows of the table in docs/glossary.md, but for its head.
+std::vector<SummaryLine> glossary() {
+    QFile file(":/glossary.md");
+    const QString text = file.open(QIODevice::ReadOnly) ? file.readAll() : "";
+    std::vector<SummaryLine> lines;
+    for (const QRegularExpressionMatch& row :
+         QRegularExpression(R"(\n\| ([A-Z][^|]*) \| ([^|]+) \|)").globalMatch(text)) {
+        lines.push_back({row.captured(1).toStdString(), row.captured(2).toStdString()});
+    }
+    return lines;
+}
+
+} // namespace
 
 void showHelp(QWidget* parent) {
     auto* steps = new SummaryView("From a cohort to a contract");
@@ -20,30 +38,7 @@ void showHelp(QWidget* parent) {
               "not cover."},
     });
     auto* words = new SummaryView("What the words mean");
-    words->display({
-        {"Row", "One past case in the cohort."},
-        {"Event", "What the model forecasts, such as a chargeback."},
-        {"Threshold", "The probability from which a case is acted on."},
-        {"False positive", "A needless action: the case was acted on, and there was no event."},
-        {"False negative", "A missed event: the case was not acted on, and the event happened."},
-        {"Cost model", "The threshold that follows from your costs, if the probabilities are right."},
-        {"Cohort minimum", "The threshold that would have cost least on these very rows, with hindsight."},
-        {"Hold", "To give no decision. The service passes the case to a person or a fallback."},
-        {"Bin", "A range of scores. [0.1, 0.2) is from 0.1 up to, but not including, 0.2."},
-        {"Gap", "How far a bin's forecast is from the share of events that it really had."},
-        {"Thin", "Of a bin: too few rows to judge it."},
-        {"Miscalibrated", "Of a bin: its gap is too large, and more than chance explains. If it may be chance, the bin "
-                          "is inconclusive."},
-        {"Biased", "Of a wider range of scores: its risk is understated or overstated beyond chance, even where each "
-                   "gap is small."},
-        {"Brier score", "The mean squared error of the probabilities. Lower is better."},
-        {"Calibrator", "A map that mends the probabilities. It is fitted on rows that are then set aside."},
-        {"Entity", "The person, card or account behind a row. None may count twice."},
-        {"Final", "Of an outcome: enough days have passed that it cannot change."},
-        {"Batch", "The cases that share one capacity, such as a day's."},
-        {"Study", "Your saved work: which cohort, and the costs, bins and other terms."},
-        {"Trust file", "The list of whose signatures count, and which versions may serve."},
-    });
+    words->display(glossary());
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle("How it works");
     dialog->setLayout(padded(column({Grow{row({Grow{column({heading(steps->accessibleName(), 1.15), Grow{steps}}), 1},

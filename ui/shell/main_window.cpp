@@ -9,7 +9,7 @@
 #include "calibration/recalibration_page.h"
 #include "contract/contract_page.h"
 #include "contract/export_dialog.h"
-#include "contract/memo.h"
+#include "contract/save_memo.h"
 #include "costs/costs_page.h"
 #include "document/edits.h"
 #include "document/own_trust.h"
@@ -94,7 +94,13 @@ MainWindow::MainWindow()
     pageArea->setObjectName("pages");
     // A notice lies over the page, so that nothing moves under the pointer when it appears.
     auto* layers = new QGridLayout;
-    layers->addLayout(column({new ProgressStrip(document_.loading()), tour_, Grow{pageArea}}, 10), 0, 0);
+    QVBoxLayout* stack = column({new ProgressStrip(document_.loading()), tour_, Grow{pageArea}}, 10);
+    connect(&document_, &StudyDocument::jobAdded, stack, [stack](Job* job) {
+        auto* strip = new ProgressStrip(*job);
+        connect(job, &QObject::destroyed, strip, &QObject::deleteLater);
+        stack->insertWidget(0, strip);
+    });
+    layers->addLayout(stack, 0, 0);
     layers->addWidget(notice_, 0, 0, Qt::AlignBottom);
     QWidget* content = widgetOf(padded(layers, 12, 10));
     content->setObjectName("backdrop");
@@ -294,7 +300,7 @@ void MainWindow::showStatus(const QWidget* page) {
     setWindowTitle(file.isEmpty() ? "Calibrant[*]" : file + "[*] – Calibrant");
     setWindowModified(document_.isModified() && !isOfContract);
 
-    const std::string& policy = document_.terms().policy;
+    const std::string& policy = document_.terms().policyName;
     const ContractFile* latest = contract_->latestOf(policy);
     const QString saved =
         document_.path().isEmpty() ? "study not saved yet" : (document_.isModified() ? "unsaved changes" : "saved");
@@ -315,13 +321,13 @@ void MainWindow::openContract(const QString& path) {
 }
 
 void MainWindow::exportContract() {
-    const ContractFile* latest = contract_->latestOf(document_.terms().policy);
+    const ContractFile* latest = contract_->latestOf(document_.terms().policyName);
     auto* dialog =
         new ExportDialog(this, document_, latest != nullptr ? qs(latest->path) : QString(), contract_->known());
     connect(dialog, &ExportDialog::exported, this,
             [this](const QString& path, const QString& keyPath, const PublicKey& key) {
                 try {
-                    own_trust::enrol(document_.terms().policy, keyPath, key);
+                    own_trust::enrol(document_.terms().policyName, keyPath, key);
                 } catch (const InputError& error) {
                     tell(this, "The contract is signed, but your key is not in your trust file", error.what());
                 }

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "document/qt_text.h"
+#include "insight/action_figures.h"
 #include "insight/cost_questions.h"
 #include "widgets/controls.h"
 
@@ -96,7 +97,7 @@ void Tour::goTo(std::size_t stop) {
 }
 
 QString Tour::textOfStop() const {
-    const auto& costs = analysis().terms.costs;
+    const auto& costs = document().terms().costs;
     if (stop_ < kExercise || !costs) {
         return kStops.at(stop_).text;
     }
@@ -106,17 +107,17 @@ QString Tour::textOfStop() const {
 }
 
 QString Tour::answer() const {
-    const auto& costs = analysis().terms.costs;
-    if (!costs) {
+    if (policy() == nullptr) {
         return {};
     }
-    const double saving = report().avoidableCost(*costs);
-    const bool actsOnMore = report().minimum.actions[0].rows < report().actions()[0].rows;
+    const Bill bill = report().bill(*policy());
+    const double saving = bill.avoidable();
+    const bool actsOnMore = moveToMinimumOf(report()).moreCases > 0;
     const Guess truth = saving == 0 ? Guess::Cheapest : (actsOnMore ? Guess::Lower : Guess::Higher);
     const std::string finding = saving == 0 ? "No other threshold costs less."
                                             : std::string(actsOnMore ? "A lower" : "A higher") + " threshold, " +
                                                   describeThresholds(report().minimum.thresholds) + ", costs " +
-                                                  format::amount(report().minimumCost(*costs)) + " and saves " +
+                                                  format::amount(bill.minimumTotal) + " and saves " +
                                                   format::amount(saving) + '.';
     return (guess_ == truth ? "✓ Right. " : "Not quite. ") + qs(finding) +
            " Drag the threshold on this curve to check, or choose Cost model in the sidebar. Then export the contract.";

@@ -78,10 +78,11 @@ void CostsPanel::choose(Error error, double cost) {
 }
 
 void CostsPanel::refresh() {
-    const auto& costs = analysis().terms.costs;
+    const CostTable* costs = policy() != nullptr ? &policy()->costs : nullptr;
+    const bool hasCosts = costs != nullptr;
     std::array shown = undeclared_;
     std::array<QString, 2> captions{"False positive", "False negative"};
-    if (costs) {
+    if (hasCosts) {
         order_.follow(costs->actions);
         const Action& last = costs->actions[order_.actionOn(costs->actions.size() - 1)];
         const Action& first = costs->actions[order_.actionOn(0)];
@@ -94,9 +95,9 @@ void CostsPanel::refresh() {
         sliders_.at(i)->display(shown.at(i), qs(format::exact(shown.at(i))), scaleFor(shown));
         sliders_.at(i)->setCaption(captions.at(i));
     }
-    unit_->setText(costs ? qs(costs->unit) : "not declared");
-    setTone(unit_, costs ? Tone::Muted : Tone::Warning);
-    const std::vector<std::string> useless = costs ? costs->neverCheapest() : std::vector<std::string>();
+    unit_->setText(hasCosts ? qs(costs->unit) : "not declared");
+    setTone(unit_, hasCosts ? Tone::Muted : Tone::Warning);
+    const std::vector<std::string> useless = hasCosts ? costs->neverCheapest() : std::vector<std::string>();
     if (!useless.empty()) {
         hint_->setText(qs("At these costs " + quotedList(useless) + " is never the cheapest action."));
     } else {
@@ -104,8 +105,8 @@ void CostsPanel::refresh() {
                            ? "Set what a needless action (false positive) and a missed event (false negative) cost."
                            : "Now set the other cost.");
     }
-    hint_->setVisible(!costs || !useless.empty());
-    equal_->setVisible(!costs);
+    hint_->setVisible(!hasCosts || !useless.empty());
+    equal_->setVisible(!hasCosts);
 }
 
 } // namespace calibrant

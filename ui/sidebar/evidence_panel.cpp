@@ -29,7 +29,7 @@ EvidencePanel::EvidencePanel(StudyDocument& document)
     : DocumentView(document), scheme_(comboBox("Bins", {"Equal width", "Equal count", "Automatic", "Fixed edges"},
                                                [this](int kind) {
                                                    chooseBins(static_cast<BinScheme::Kind>(kind),
-                                                              static_cast<double>(analysis().terms.bins.count));
+                                                              static_cast<double>(analysis().terms->binCount()));
                                                })),
       count_(new NumberBox("Number of bins", 3)),
       calibrator_(comboBox("Calibrator", {"None", "Platt", "Temperature", "Beta", "Isotonic"},

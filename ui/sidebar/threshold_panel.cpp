@@ -25,12 +25,11 @@ QString thresholdText(double threshold, bool isChosen) {
 }
 
 /// The Capacity page has the whole story. This must fit a sidebar.
-QString noteOnLimit(const Analysis& analysis) {
-    const Terms& terms = analysis.terms;
+QString noteOnLimit(const ResolvedPolicy& terms, const Report& report) {
     const Capacity& capacity = terms.capacity.value();
     std::string text = "At most " + format::amount(capacity.limit) + " in " + format::amount(capacity.batchSize) +
                        " get " + capacity.action + ". With no slot: " + describeFallback(terms) + '.';
-    if (terms.rule.isChosen() && !terms.groups && terms.rule.thresholds != analysis.report.cutoffs) {
+    if (terms.rule.isChosen() && !terms.hasGroups() && terms.rule.thresholds != report.cutoffs) {
         text += " The limit narrows your " + describeThresholds(terms.rule.thresholds) + '.';
     }
     return qs(text);
@@ -40,9 +39,8 @@ QString noteOnLimit(const Analysis& analysis) {
 
 ThresholdPanel::ThresholdPanel(StudyDocument& document)
     : DocumentView(document), sliderLayout_(column({})), limit_(paragraph({}, Tone::Muted)),
-      source_(paragraph({}, Tone::Muted)),
-      costModel_(link({}, [&document] { followSource(document, Source::CostModel); })),
-      minimum_(link({}, [&document] { followSource(document, Source::Empirical); })) {
+      source_(paragraph({}, Tone::Muted)), costModel_(link({}, [&document] { followCostModel(document); })),
+      minimum_(link({}, [&document] { followCohortMinimum(document); })) {
     costModel_->setToolTip(asTooltip("Where acting and not acting are expected to cost the same. It is the best "
                                      "threshold if the probabilities are right, and it follows the costs."));
     minimum_->setToolTip(asTooltip("The threshold that would have cost least on these very rows."));
@@ -65,21 +63,20 @@ void ThresholdPanel::addSlider() {
 }
 
 void ThresholdPanel::refreshSliders() {
-    const Terms terms = shownTerms(analysis());
-    const std::vector<double>& thresholds = terms.rule.thresholds;
+    const ResolvedRule& rule = analysis().terms->rule;
+    const std::vector<double>& thresholds = report().cutoffs;
     while (sliders_.size() < thresholds.size()) {
         addSlider();
     }
     const Axis scale = probabilityAxis({}, logFloor());
     for (std::size_t i = 0; i < sliders_.size(); ++i) {
         const double value = i < thresholds.size() ? thresholds[i] : kUndefined;
-        const bool isTyped =
-            terms.rule.isChosen() && i < thresholds.size() && value == analysis().terms.rule.thresholds[i];
+        const bool isTyped = rule.isChosen() && i < thresholds.size() && value == rule.thresholds[i];
         const bool isUpper = !startsAbove(analysis().terms, report(), i);
-        sliders_[i]->setVisible((i == 0 && !analysis().terms.groups) || i < thresholds.size());
+        sliders_[i]->setVisible((i == 0 && !analysis().terms.hasGroups()) || i < thresholds.size());
         sliders_[i]->display(value, thresholdText(value, isTyped), scale);
-        if (terms.costs && thresholds.size() > 1 && i < thresholds.size()) {
-            sliders_[i]->setCaption(qs(terms.costs->actions[i + 1].name) + (isUpper ? " from" : " above"));
+        if (policy() != nullptr && thresholds.size() > 1 && i < thresholds.size()) {
+            sliders_[i]->setCaption(qs(policy()->costs.actions[i + 1].name) + (isUpper ? " from" : " above"));
         } else {
             sliders_[i]->setCaption(isUpper ? "Act when score is at least" : "Act when score is above");
         }
@@ -88,27 +85,26 @@ void ThresholdPanel::refreshSliders() {
 
 void ThresholdPanel::refresh() {
     refreshSliders();
-    const Terms& terms = analysis().terms;
-    const Source source = terms.rule.source;
-    const QString origin = source == Source::Override
+    const ResolvedRule& rule = analysis().terms->rule;
+    const QString origin = rule.source == Source::Override
                                ? "Set by hand."
-                               : (terms.rule.isChosen() ? "Set by " : "Follows ") + qs(describeSource(source)) + '.';
-    limit_->setVisible(terms.capacity.has_value());
-    if (terms.capacity) {
-        limit_->setText(noteOnLimit(analysis()));
-        limit_->setToolTip(asTooltip(qs(describeLimit(terms, report()))));
+                               : (rule.isChosen() ? "Set by " : "Follows ") + qs(describeSource(rule.source)) + '.';
+    limit_->setVisible(analysis().terms.hasCapacity());
+    if (analysis().terms.hasCapacity()) {
+        limit_->setText(noteOnLimit(*policy(), report()));
+        limit_->setToolTip(asTooltip(qs(describeLimit(*policy(), report()))));
     }
-    const bool offersOthers = terms.costs && !document().isCheapestHidden();
-    if (terms.costs) {
-        source_->setText((terms.groups ? "Each group has its own. " : "") + origin +
-                         (terms.rule.isChosen() && offersOthers ? " Use instead:" : ""));
-        costModel_->setText((terms.rule.followsCosts() ? "✓ Cost model" : "Cost model") +
-                            listed(costModelCutoffs(terms, report())));
-        minimum_->setText((source == Source::Empirical ? "✓ Cohort minimum" : "Cohort minimum") +
-                          (terms.groups ? "" : listed(report().minimum.thresholds)));
+    const bool offersOthers = policy() != nullptr && !document().isCheapestHidden();
+    if (policy() != nullptr) {
+        source_->setText((policy()->hasGroups() ? "Each group has its own. " : "") + origin +
+                         (rule.isChosen() && offersOthers ? " Use instead:" : ""));
+        costModel_->setText((rule.followsCosts() ? "✓ Cost model" : "Cost model") +
+                            listed(costModelCutoffs(*policy(), report())));
+        minimum_->setText((rule.source == Source::Empirical ? "✓ Cohort minimum" : "Cohort minimum") +
+                          (policy()->hasGroups() ? "" : listed(report().minimum.thresholds)));
     } else {
-        source_->setText(terms.rule.isChosen() ? origin + " Declare costs to see what it costs."
-                                               : "It will follow the costs once they are declared.");
+        source_->setText(rule.isChosen() ? origin + " Declare costs to see what it costs."
+                                         : "It will follow the costs once they are declared.");
     }
     costModel_->setVisible(offersOthers);
     minimum_->setVisible(offersOthers);

@@ -18,6 +18,7 @@ void displayBins(TextTable& table, const std::vector<Bin>& bins) {
         observed.tip = qs(format::counted(bin.sums.events, "event") +
                           ". 95% interval: " + format::interval(bin.interval, probability));
         if (const auto& [low, high] = bin.interval; bin.sums.rows > 0) {
+            observed.brief = observed.text;
             observed.text += qs(" (" +
                                 (isRare ? probability(low) + "–" + probability(high)
                                         : format::fixed(low, 2) + "–" + format::fixed(high, 2)) +

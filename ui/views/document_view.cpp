@@ -21,10 +21,4 @@ void DocumentView::showEvent(QShowEvent* /*event*/) {
     }
 }
 
-double DocumentView::logFloor() const {
-    return document_.isOpen() && document_.isLogarithmic() && !document_.evidence()->isRankingOnly()
-               ? logarithmicFloor(document_)
-               : 0;
-}
-
 } // namespace calibrant

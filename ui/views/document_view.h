@@ -36,8 +36,10 @@ protected:
     [[nodiscard]] StudyDocument& document() const { return document_; }
     [[nodiscard]] const Analysis& analysis() const { return document_.analysis(); }
     [[nodiscard]] const Report& report() const { return document_.analysis().report; }
+    /// Null without costs.
+    [[nodiscard]] const ResolvedPolicy* policy() const { return document_.analysis().policy(); }
     /// 0 where scales are linear.
-    [[nodiscard]] double logFloor() const;
+    [[nodiscard]] double logFloor() const { return document_.logFloor(); }
 
     /// Makes each drag of a slider or a plot one step of undo.
     template <typename Control>

@@ -13,7 +13,8 @@ QString describePassed(const Analysis& analysis) {
                                  .arg(kGateTitles.size() - unchecked)
                                  .arg(unchecked)) +
            (decided == 1 ? "One bin shows little, so look at the curve under Calibration too. " : "") +
-           (analysis.terms.costs ? "The policy can be exported as a contract." : "Next, set what each error costs.");
+           (analysis.policy() != nullptr ? "The policy can be exported as a contract."
+                                         : "Next, set what each error costs.");
 }
 
 } // namespace

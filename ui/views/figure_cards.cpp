@@ -1,6 +1,7 @@
 #include "views/figure_cards.h"
 
 #include "base/format.h"
+#include "insight/action_figures.h"
 #include "insight/cost_questions.h"
 #include "widgets/controls.h"
 
@@ -39,51 +40,49 @@ CostCards::CostCards(StudyDocument& document)
 }
 
 void CostCards::refreshActions() {
-    const std::vector<Sums>& ranges = report().actions();
-    if (ranges.size() < 2) {
+    const ActionRates rates = actionRatesOf(report());
+    if (std::isnan(rates.actedRows)) {
         actions_->display("–", "No threshold yet", Tone::Muted);
         return;
     }
-    const auto& costs = analysis().terms.costs;
-    const bool isNamed = costs && ranges.size() == 2 && costs->actions[1].name != "act";
-    const Sums decided = report().decided();
-    const double share = std::max(0.0, decided.weight() - ranges[0].weight()) / report().all.weight();
-    actions_->display(amount(decided.rows - ranges[0].rows) + " / " + amount(report().all.rows),
-                      format::percent(share) + (document().evidence()->whole.tally.isWeighted() ? " by weight" : "") +
+    const auto& costs = document().terms().costs;
+    const bool isNamed = costs && costs->actions.size() == 2 && costs->actions[1].name != "act";
+    actions_->display(amount(rates.actedRows) + " / " + amount(report().all.rows),
+                      format::percent(rates.actedShare) +
+                          (document().evidence()->whole.tally.isWeighted() ? " by weight" : "") +
                           (isNamed ? " go to " + costs->actions[1].name : " are acted on") +
                           (report().held.rows > 0 ? " · " + amount(report().held.rows) + " held" : ""));
 }
 
 void CostCards::refresh() {
     refreshActions();
-    const auto& costs = analysis().terms.costs;
-    if (!costs) {
+    if (policy() == nullptr) {
         for (FigureCard* card : {total_, minimum_, avoidable_}) {
             card->display("–", "Costs not declared", Tone::Muted);
         }
         return;
     }
-    const double total = report().totalCost(*costs);
-    const double avoidable = report().avoidableCost(*costs);
-    const std::string where = analysis().terms.groups
-                                  ? "at each group's own"
-                                  : "at threshold " + describeThresholds(report().minimum.thresholds);
-    total_->display(amount(total), amount(total / report().all.weight()) +
-                                       (costs->unit.empty() ? "" : " " + costs->unit) + " a case" +
-                                       (document().evidence()->cohort != document().evidence()->source
-                                            ? ", on " + format::counted(report().all.rows, "row")
-                                            : ""));
+    const Bill bill = report().bill(*policy());
+    const double avoidable = bill.avoidable();
+    const std::string& unit = policy()->costs.unit;
+    total_->display(amount(bill.total()), amount(bill.total() / report().all.weight()) +
+                                              (unit.empty() ? "" : " " + unit) + " a case" +
+                                              (document().evidence()->cohort != document().evidence()->source
+                                                   ? ", on " + format::counted(report().all.rows, "row")
+                                                   : ""));
     if (document().isCheapestHidden()) {
         for (FigureCard* card : {minimum_, avoidable_}) {
             card->display("?", "Yours to guess", Tone::Muted);
         }
         return;
     }
-    minimum_->display(amount(report().minimumCost(*costs)),
-                      (where.ends_with("threshold never") ? "by never acting" : where) +
-                          (avoidable == 0 && !analysis().terms.groups && report().minimum.thresholds != report().cutoffs
-                               ? ", and at yours"
-                               : ""));
+    const std::vector<double>& best = report().minimum.thresholds;
+    const std::string where =
+        best.size() == 1 && best[0] > 1 ? "by never acting" : "at threshold " + describeThresholds(best);
+    minimum_->display(amount(bill.minimumTotal),
+                      policy()->hasGroups()
+                          ? "at each group's own"
+                          : where + (avoidable == 0 && best != report().cutoffs ? ", and at yours" : ""));
     avoidable_->display(amount(avoidable),
                         report().allocation
                             ? (avoidable > 0 ? "Even within the limit" : "The cheapest within the limit")

@@ -20,11 +20,9 @@ constexpr int kMostCopiedRows = 20'000;
 constexpr int kWidestColumn = 320;
 constexpr int kCellPadding = 6;
 
-/// Where room is short, a figure loses what follows it in brackets.
 QString shownText(const QModelIndex& index, bool isBrief) {
-    const QString text = index.data().toString();
-    return isBrief && (index.data(Qt::TextAlignmentRole).toInt() & Qt::AlignRight) != 0 ? text.left(text.indexOf(" ("))
-                                                                                        : text;
+    const QString brief = isBrief ? index.data(kBriefRole).toString() : QString();
+    return brief.isEmpty() ? index.data().toString() : brief;
 }
 
 /// Text that follows a column of figures stands clear of it.

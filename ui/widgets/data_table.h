@@ -9,6 +9,8 @@ inline constexpr int kElasticRole = Qt::UserRole;
 
 /// And whether it gives way where the columns do not all fit. The rightmost such column goes first.
 inline constexpr int kOptionalRole = Qt::UserRole + 1;
+/// In a cell's data: a shorter text, if it has one, for where room is short.
+inline constexpr int kBriefRole = Qt::UserRole + 2;
 
 inline QVariant alignmentFor(bool isNumeric) {
     return ((isNumeric ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter).toInt();

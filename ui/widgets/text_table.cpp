@@ -71,6 +71,7 @@ QVariant TextTableModel::data(const QModelIndex& index, int role) const {
     const Cell& cell = rows_[order_[index.row()]][index.column()];
     switch (role) {
     case Qt::DisplayRole: return cell.text;
+    case kBriefRole: return cell.brief;
     case Qt::ToolTipRole: return asTooltip(cell.tip.isEmpty() && cell.text.size() > 24 ? cell.text : cell.tip);
     case Qt::ForegroundRole: return colorOf(cell.tone);
     case Qt::TextAlignmentRole: return alignmentFor(columns_[index.column()].isNumeric);
@@ -139,32 +140,6 @@ Cell figureCell(double value, std::string (*spell)(double)) {
 Cell groupCell(const std::string& name) {
     Cell cell = name.empty() ? "(blank)" : name;
     cell.order = NumberReader().read(name).value_or(kUndefined);
-    return cell;
-}
-
-Cell verdictCell(const Qualification& qualification) {
-    constexpr std::array faults{"empty or thin bins",
-                                "too many held",
-                                "few events",
-                                "large gaps",
-                                "biased",
-                                "uninformative",
-                                "repeats",
-                                "scores near 0",
-                                "outside the dates",
-                                "outcomes not final",
-                                "too old",
-                                "fitted on these rows"};
-    QStringList brief;
-    QStringList findings;
-    for (const Failure& failure : qualification.failures) {
-        brief.insert(failure.gate == Gate::Bias ? 0 : brief.size(), faults.at(static_cast<std::size_t>(failure.gate)));
-        findings.append(qs(failure.finding));
-    }
-    brief.removeDuplicates();
-    Cell cell =
-        brief.isEmpty() ? Cell("✓ Qualified", Tone::Good) : Cell("✗ " + capitalized(brief.join(", ")), Tone::Bad);
-    cell.tip = findings.join('\n');
     return cell;
 }
 

@@ -5,13 +5,13 @@
 
 namespace calibrant {
 
-struct Qualification;
-
 struct Cell {
     QString text;
     Tone tone = Tone::Plain;
     bool bold = false;
     QString tip = {};
+    /// Stands in for the text where room is short.
+    QString brief = {};
     /// What it sorts by, before its text.
     double order = kUndefined;
 
@@ -26,8 +26,6 @@ struct Cell {
 
 Cell figureCell(double value, std::string (*spell)(double));
 Cell groupCell(const std::string& name);
-/// In a few words, with the findings in its tooltip.
-Cell verdictCell(const Qualification& qualification);
 
 struct TableColumn {
     QString title;

@@ -108,12 +108,11 @@ private:
             terms.groups = {"region", {{"north", {}}, {"south", {.actions = anyActions(hasBlock)}}}};
         }
         if (oneOf({false, false, true})) {
-            terms.rule.source = Source::Override;
-            terms.rule.reason = "by hand";
-            terms.rule.thresholds = hasBlock ? std::vector{oneOf({0.1, 0.35}), 0.75} : std::vector{oneOf({0.1, 0.5})};
+            terms.setRule(ChosenRule{hasBlock ? std::vector{oneOf({0.1, 0.35}), 0.75} : std::vector{oneOf({0.1, 0.5})}},
+                          "by hand");
         }
         if (oneOf({false, true, true})) {
-            terms.rule.source = terms.rule.isChosen() ? terms.rule.source : Source::Capacity;
+
             terms.capacity = {"review", oneOf({1.0, 17.0, 50.0, 230.0}), kBatch};
         }
         return terms;
@@ -154,10 +153,7 @@ std::vector<std::string> actionsOfLibrary(const Contract& contract, const std::v
 
 /// By the contract's table for the case's group. An action that it lacks costs what a hold does.
 double costUnder(const Contract& contract, const SentCase& one, const std::string& action) {
-    const auto& groups = contract.terms.groups;
-    const CostTable costs =
-        (groups && groups->members.contains(one.region) ? memberTerms(contract.terms, one.region) : contract.terms)
-            .costs.value();
+    const CostTable& costs = contract.terms.costsOf(one.region);
     const auto found = std::ranges::find(costs.actions, action, &Action::name);
     return (found == costs.actions.end() ? costs.holdPrice() : found->price).expected(one.outcome);
 }
@@ -169,11 +165,11 @@ void compareWithReport(const Contract& contract, const CohortPtr& cohort, const 
         onAllRows->fitShare = 0;
     }
     const Report report = price(onAllRows ? measureThrough(cohort, *onAllRows, progress) : measure(cohort, progress),
-                                contract.terms, now())
+                                editable(contract.terms), now())
                               .report;
 
     QCOMPARE(report.held.rows, std::ranges::count(served, "hold"));
-    const std::vector<Action>& actions = contract.terms.costs.value().actions;
+    const std::vector<Action>& actions = contract.terms.costs.actions;
     // The report shares the last slots evenly, and those who miss them may fall to either side.
     const bool isShared = report.allocation && report.allocation->marginalShare > 0 && actions.size() > 2;
     for (std::size_t i = 0; i < actions.size(); ++i) {
@@ -275,7 +271,6 @@ private Q_SLOTS:
         Terms terms = signableTerms();
         terms.attest.insert("unique");
         const Contract before = contractOn(evidence, terms);
-        terms.rule.source = Source::Capacity;
         terms.capacity = {"manual-review", 45, 90};
         Progress progress;
         const Effect effect = effectOf(before, contractOn(evidence, terms), evidence.source, progress);

@@ -303,7 +303,9 @@ private Q_SLOTS:
         const Analysis analysis = price(evidence, termsWithCosts(1, 1), now());
         VERIFY_CONTAINS(findingIn(analysis.qualification),
                         "columns \"shop\", \"order\", \"x\", \"77\" is on lines 3, 6.");
-        QVERIFY(!findingIn(qualify(contractOf(evidence, analysis).report, analysis.terms, now())).contains("77"));
+        QVERIFY(!findingIn(qualify(contractOf(evidence, price(evidence, termsWithCosts(1, 1), now())).value().report,
+                                   analysis.terms, now()))
+                     .contains("77"));
     }
 };
 

@@ -62,9 +62,9 @@ private Q_SLOTS:
 
     void aRuleThatDecidesNothingCannotBeSigned() {
         Terms terms = signableTerms();
-        terms.rule = {Source::Override, Tie::Upper, {0.5}, {}};
+        terms.setRule(ChosenRule{{0.5}});
         VERIFY_CONTAINS(errorOf([&] { draftOf(terms); }), "rule.reason");
-        terms.rule = {Source::Override, Tie::Upper, {0}, "all"};
+        terms.setRule(ChosenRule{{0}}, "all");
         VERIFY_CONTAINS(errorOf([&] { draftOf(terms); }), "same action");
         terms.rule = {};
         terms.costs.value().actions[1].price.ifNoEvent = 0;
@@ -80,9 +80,9 @@ private Q_SLOTS:
         QVERIFY(draftOf(terms).notices.empty());
         // The window ended 60 days ago, outcomes took 30, and evidence is fresh for 365.
         QCOMPARE(days(draftOf(terms, {365, {}})), 335);
-        terms.rule = {Source::Override, Tie::Upper, {0.5}, "queue outage"};
+        terms.setRule(ChosenRule{{0.5}}, "queue outage");
         QCOMPARE(days(draftOf(terms)), 30);
-        VERIFY_CONTAINS(draftOf(terms).notices.at(0).c_str(), "shortened");
+        VERIFY_CONTAINS(draftOf(terms).notices.at(0).text.c_str(), "shortened");
     }
 
     void versionsFormAChainOfOnePolicy() {
@@ -91,7 +91,7 @@ private Q_SLOTS:
         QCOMPARE(second.contract.version, 2);
         QCOMPARE(second.contract.supersedes, first.id);
         Terms other = signableTerms();
-        other.policy = "another";
+        other.policyName = "another";
         VERIFY_CONTAINS(errorOf([&] { draftOf(other, {{}, first}); }), "same policy");
     }
 
@@ -146,7 +146,7 @@ private Q_SLOTS:
     void theVerifierRunsTheGatesItself() {
         Contract contract = draftOf(signableTerms()).contract;
         const Analysis unheld = price(evidenceOf(labCohort()), withBins(signableTerms(), "uniform:10"), now());
-        contract.terms = unheld.terms;
+        contract.terms = policyOf(unheld);
         contract.report = unheld.report;
         QCOMPARE(reasonOf(signedText(contract.payload())), "unqualified");
     }

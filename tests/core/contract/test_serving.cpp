@@ -57,7 +57,7 @@ private Q_SLOTS:
                                              {0.2 + 5e-13, "review tie"},
                                              {0.2 + 2e-12, "review"},
                                              {1.0, "review"}}) {
-            QCOMPARE(outcomeOf(server.rule(score, {}, now())), outcome);
+            QCOMPARE(outcomeOf(server.decide({{}, score, {}}, now())), outcome);
         }
         terms.costs.value().actions = {{"clear", {1e30, 0}}, {"review", {0, 1e-30}}};
         VERIFY_CONTAINS(errorOf([&] { contractOn(evidenceOf(labPolicyCohort()), terms); }), "same action");
@@ -78,7 +78,8 @@ private Q_SLOTS:
                 Json changed = scope;
                 isLeftOut ? void(changed.erase(field.key())) : void(changed[field.key()] = "other");
                 const CaseDecision decision =
-                    Server(verify(textOf(labContract()), trustIn("owner"), now()), changed.dump()).rule(0.5, {}, now());
+                    Server(verify(textOf(labContract()), trustIn("owner"), now()), changed.dump())
+                        .decide({{}, 0.5, {}}, now());
                 QCOMPARE(outcomeOf(decision), "hold scope-mismatch");
                 QVERIFY(decision.groupRule == nullptr && std::isnan(decision.probability));
             }
@@ -113,8 +114,8 @@ private Q_SLOTS:
         const Server server =
             serverOf(contractOn(measure(evidenceOfText(csvOf(cases), raw).source, CalibratorPlan{}, progress),
                                 withBins(signableTerms(), "uniform:4")));
-        COMPARE_NEAR(server.rule(100, {}, now()).probability, 0.731, 0.02);
-        QCOMPARE(outcomeOf(server.rule(5000, {}, now())), "hold unsupported");
+        COMPARE_NEAR(server.decide({{}, 100, {}}, now()).probability, 0.731, 0.02);
+        QCOMPARE(outcomeOf(server.decide({{}, 5000, {}}, now())), "hold unsupported");
     }
 
     void textStaysTextInCsv() {
@@ -149,7 +150,6 @@ private Q_SLOTS:
 
     void capacityGoesToTheSameCasesInAnyOrderAndThroughEitherDoor() {
         Terms terms = signableTerms();
-        terms.rule.source = Source::Capacity;
         terms.capacity = {"manual-review", 450, 900};
         const Contract contract = contractOn(evidenceOf(labCohort()), terms);
         const Cases cases = labCohort();

@@ -1,7 +1,9 @@
+#include "insight/analysis_json.h"
 #include "insight/cost_questions.h"
 #include "support/registry.h"
 #include "support/signing.h"
 
+#include <nlohmann/json.hpp>
 #include <rapidcheck.h>
 
 using namespace calibrant;
@@ -68,6 +70,28 @@ class CostQuestionsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void theJsonHasTheFiguresThatTheWindowDerives() {
+        const Evidence evidence = evidenceOf(labCohort());
+        Terms terms = termsWithCosts(12, 80);
+        terms.setRule(ChosenRule{{0.5}});
+        // From 0.5 there are 500 rows with 350 events. The minimum adds the 300 rows from 0.2, with 90 events.
+        Json json = analysisJson(evidence, price(evidence, terms, now()), now());
+        COMPARE_NEAR(json["rates"]["acted_on"].get<double>(), 500.0 / 900, 1e-12);
+        COMPARE_NEAR(json["rates"]["false_positive"].get<double>(), 150.0 / 450, 1e-12);
+        COMPARE_NEAR(json["rates"]["false_negative"].get<double>(), 100.0 / 450, 1e-12);
+        QCOMPARE(json["policy"]["move_to_minimum"].dump(), R"({"more_cases":300,"more_events":90})");
+
+        // With 30 slots in 90, the 200 rows at 0.5 and 0.6 lose theirs: 110 events at 80, less 90 others at 12.
+        terms.capacity = {"act", 30, 90};
+        const Analysis limited = price(evidence, terms, now());
+        json = analysisJson(evidence, limited, now())["policy"]["capacity"];
+        QCOMPARE(json["demand"].get<double>(), 50.0);
+        QCOMPARE(json["limit_cost_per_batch"].get<double>(), 772.0);
+        Progress progress;
+        json = sensitivityJson(evidence, policyOf(limited), limited.report, progress)["cost_by_limit"];
+        QCOMPARE(json.front().dump(), "[0,36000]");
+        QCOMPARE(json.back()[1].get<double>(), 9800.0);
+    }
     void theProjectionMatchesHandingOutSlotsOneByOne() {
         QVERIFY(rc::check([] {
             const Cases cases = anySixteenths();
@@ -78,7 +102,6 @@ private Q_SLOTS:
                 {{"a", {anyCost(9, 20), 0}}, {"b", {anyCost(2, 9), anyCost(2, 9)}}, {"c", {0, anyCost(9, 20)}}},
                 {}};
             const std::size_t limited = *rc::gen::element<std::size_t>(0, 1, 2);
-            terms.rule.source = Source::Capacity;
             terms.capacity = {terms.costs->actions[limited].name, anyCost(0, 30), static_cast<double>(cases.size())};
             RC_ASSERT(std::abs(price(evidenceOf(cases), terms, now()).totalCost() -
                                costOfBestSlots(cases, terms, limited)) < 1e-9);
@@ -108,7 +131,7 @@ private Q_SLOTS:
             }
             const Evidence evidence = evidenceOf(cases);
             const Analysis analysis = price(evidence, terms, now());
-            const Sensitivity sensitivity = sensitivityOf(evidence, analysis).value();
+            const Sensitivity sensitivity = sensitivityOf(evidence, policyOf(analysis), analysis.report).value();
             RC_ASSERT(analysis.report.worstCase.value().avoidableCost == worstAt(0.5));
             RC_ASSERT(sensitivity.minimaxAvoidable == least && worstAt(sensitivity.minimaxThreshold) == least);
             for (const double ratio : {0.13, 0.47, 0.93, 1.71, 4.3}) {
@@ -124,7 +147,8 @@ private Q_SLOTS:
         QCOMPARE(atHalf.model, (350.0 - 150) / 900);
         QCOMPARE(atHalf.actingOnAll, 0.0);
         // With four times the events, 10 missed become 40 among 2,250 cases; acting on all then costs least.
-        const RateShift most = eventRateCurve(evidence, price(evidence, termsWithCosts(12, 80), now())).back();
+        const Analysis priced = price(evidence, termsWithCosts(12, 80), now());
+        const RateShift most = eventRateCurve(evidence, policyOf(priced), priced.report).back();
         QCOMPARE(most.eventRate, 0.8);
         QCOMPARE(most.costPerCase, (40.0 * 80 + 360 * 12) / 2250);
         QCOMPARE(most.leastCostPerCase, 450.0 * 12 / 2250);
@@ -143,9 +167,9 @@ private Q_SLOTS:
             const Evidence evidence = evidenceOf(simulate({.rows = 400, .seed = seed + 100}));
             const Analysis analysis = price(evidence, terms, now());
             Progress progress;
-            const SamplingNoise noise = noiseOf(evidence, analysis, progress);
+            const SamplingNoise noise = noiseOf(evidence, policyOf(analysis), analysis.report, progress);
             // As differences from the cost model, which takes out the luck that all thresholds share.
-            hindsight += analysis.report.minimumCost(terms.costs.value()) - analysis.totalCost();
+            hindsight += billOf(analysis).minimumTotal - analysis.totalCost();
             crossValidated += noise.crossValidatedCost - analysis.totalCost();
             onNewRows += errorCost(world, analysis.report.minimum.thresholds[0], 30, 70) / 100 - trueCost;
             covered += within(trueCost, noise.totalCost.low, noise.totalCost.high) ? 1 : 0;
@@ -176,16 +200,16 @@ private Q_SLOTS:
         const Analysis analysis = price(evidence, terms, now());
         // South acts from 0.6, with 100 false positives and 150 false negatives; the row from the west is held.
         QCOMPARE(analysis.totalCost(), 5120.0 + 100 * 60 + 150 * 40 + 80);
-        QCOMPARE(savingOverOneThreshold(evidence, analysis), 360.0 * 60 + 10 * 40 - 12'000);
+        QCOMPARE(savingOverOneThreshold(evidence, policyOf(analysis), analysis.report), 360.0 * 60 + 10 * 40 - 12'000);
         const Server server = serverOf(contractOn(evidence, terms));
-        QCOMPARE(outcomeOf(server.rule(0.4, "north", now())) + ", " + outcomeOf(server.rule(0.4, "south", now())) +
-                     ", " + outcomeOf(server.rule(0.4, "west", now())),
+        QCOMPARE(outcomeOf(server.decide({{}, 0.4, "north"}, now())) + ", " +
+                     outcomeOf(server.decide({{}, 0.4, "south"}, now())) + ", " +
+                     outcomeOf(server.decide({{}, 0.4, "west"}, now())),
                  "manual-review, auto-clear, hold unsupported");
         VERIFY_CONTAINS(errorOf([&] { contractOn(evidenceWith(labPolicyCohort()), terms); }), "Group \"south\"");
         VERIFY_CONTAINS(errorOf([&] { contractOn(evidenceWith({}), terms); }), "Group \"south\"");
 
         // One capacity for both: north's savings at 0.9 to 0.6 are 70.8 to 43.2, and south's best is 30.
-        terms.rule.source = Source::Capacity;
         terms.capacity = {"manual-review", 450, 1801};
         const Report limited = Contract::parse(contractOn(evidence, terms).payload()).report;
         QCOMPARE(limited.members[0].actions()[1].rows, 450.0);

@@ -41,12 +41,12 @@ public:
         terms.scope.horizonDays = 7;
         const Evidence evidence = evidenceOf(signedCohort());
         LiveLog log;
-        log.contract = contractOf(evidence, price(evidence, terms, now()));
+        log.contract = contractOf(evidence, price(evidence, terms, now())).value();
         log.groupNames = {""};
         const DecisionEngine engine(log.contract);
         std::vector<LiveCase> served;
         for (const Case& each : population_) {
-            const CaseDecision decision = engine.rule(served.size() % 50 == 0 ? kUndefined : each.score, {});
+            const CaseDecision decision = engine.decide({{}, served.size() % 50 == 0 ? kUndefined : each.score});
             served.push_back({each.score,
                               decision.probability,
                               {},
@@ -244,7 +244,7 @@ private Q_SLOTS:
         QCOMPARE(monitorJson(log, result, {})["contract_status"], "revoked");
         VERIFY_CONTAINS(summarize(log, result, {})[0].text.c_str(), "revoked");
         const Server server(verify(textOf(live.contract), live.trust, now()), scopeFileText(live.contract));
-        QCOMPARE(outcomeOf(server.rule(0.5, {}, now())), "hold revoked");
+        QCOMPARE(outcomeOf(server.decide({{}, 0.5, {}}, now())), "hold revoked");
     }
 };
 

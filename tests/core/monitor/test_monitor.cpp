@@ -49,6 +49,13 @@ class MonitorTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void theStabilityIndexFollowsItsFormula() {
+        // Nine signed bins have a ninth each. Live, the first has 2/10 and the others 1/10, so Σ(a − b)·ln(a/b) is
+        // (4/45)·ln(1.8) + 8·(−1/90)·ln(0.9) = (4/45)·ln(2).
+        const Monitoring result = Live(labCohort() + repeated(0.1, 100, 10)).after(1);
+        COMPARE_NEAR(result.stabilityIndex, 4.0 / 45 * std::log(2), 1e-12);
+        COMPARE_NEAR(result.movedShare, 4.0 / 45, 1e-12);
+    }
     void outcomesCountOnlyOnceMature() {
         const Live live(labCohort() + repeated(0.05, 1, 0));
         const Monitoring early = live.after(29);
@@ -91,7 +98,7 @@ private Q_SLOTS:
         Live live(labCohort());
         live.decisions = decisionsOn(serverOf(live.contract), "id,score\na,0.5\na,0.5\nb,0.5\nb,0.1\nc,0.1\nd,0.1\n");
         Terms other = signableTerms();
-        other.policy = "another";
+        other.policyName = "another";
         live.decisions += decisionsOn(serverOf(contractOn(evidenceOf(labCohort()), other)), "id,score\ne,0.5\n");
         live.outcomes = "id,label\na,0\nb,1\nc,1\nc,0\nc,1\nd,yes\nd,1\ne,1\nz,0\n";
         Json json = live.json();
@@ -133,7 +140,6 @@ private Q_SLOTS:
         QCOMPARE(kindsOf(Live(repeated(0.5, 1000, 700)).after(40)).left(4), "bias");
         QCOMPARE(kindsOf(Live(labCohort() + repeated(0.05, 101, 5)).after(40)), "drift coverage");
         Terms terms = signableTerms();
-        terms.rule.source = Source::Capacity;
         terms.capacity = {"manual-review", 500, 900};
         const Monitoring limited = Live(labCohort(), terms).after(40);
         QCOMPARE(kindsOf(limited), "saturated");
@@ -198,7 +204,6 @@ private Q_SLOTS:
         QCOMPARE(shadow.difference.mean(), (4000.0 - 6750) / 900);
 
         terms = signableTerms();
-        terms.rule.source = Source::Capacity;
         terms.capacity = {"manual-review", 50, 90};
         shadow = replay(log, contractOn(evidenceOf(labCohort()), terms), at, progress);
         QCOMPARE(shadow.changed, 300);

@@ -20,7 +20,7 @@ CostTable tableOf(const std::vector<Price>& prices) {
 }
 
 Decider deciderFor(const std::vector<double>& thresholds, Tie tie = Tie::Upper) {
-    Terms terms = withBins({}, "0,1");
+    EvaluationTerms terms;
     terms.rule = {Source::CostModel, tie, thresholds, {}};
     return Decider(terms);
 }
@@ -83,8 +83,8 @@ private Q_SLOTS:
 
     void whatTheBinsDoNotCoverIsHeld() {
         Terms terms = withBins({}, "0.1,0.3,0.6,0.9", {1});
-        terms.rule.thresholds = {0.5};
-        const Decider decider(terms);
+        terms.setRule(ChosenRule{{0.5}});
+        const Decider decider(*resolve(terms));
         for (const double score : {0.05, 0.3, 0.59, 0.95, -1.0, kUndefined, kInfinity}) {
             QVERIFY(!decider.decide(score));
         }
@@ -118,7 +118,7 @@ private Q_SLOTS:
         QFETCH(const QString, json);
         QFETCH(const QString, named);
         const Json parsed = parseJson(json.toStdString());
-        VERIFY_CONTAINS(errorOf([&] { readTerms(JsonField(parsed, "terms"), TermsForm::Study); }), named);
+        VERIFY_CONTAINS(errorOf([&] { readTerms(JsonField(parsed, "terms")); }), named);
     }
 };
 

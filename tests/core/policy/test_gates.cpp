@@ -1,4 +1,5 @@
 #include "insight/advice.h"
+#include "insight/group_findings.h"
 #include "insight/remedies.h"
 #include "support/fixtures.h"
 #include "support/registry.h"
@@ -30,10 +31,16 @@ class GatesTest : public QObject {
 
 private Q_SLOTS:
     void oneSurprisingRowIsNoHiddenBias() {
-        const Analysis whole = price(evidenceOf(labCohort()), {}, now());
+        const Evidence lab = evidenceOf(labCohort());
+        const Analysis whole = price(lab, {}, now());
         const auto isPointedOut = [&](int misses) {
-            const Analysis group = price(evidenceOf(repeated(0.5, 400, 200) + repeated(0.95, misses, 0)), {}, now());
-            return std::pair(failedGates(group).contains("bias"), hiddenBias(group, whole).has_value());
+            std::pair<bool, bool> found;
+            forEachGroupFinding(lab, {evidenceOf(repeated(0.5, 400, 200) + repeated(0.95, misses, 0)).whole}, whole,
+                                now(), [&](const GroupFinding& group) {
+                                    found = {failedGates(group.analysis).contains("bias"),
+                                             group.hiddenBias.has_value()};
+                                });
+            return found;
         };
         QCOMPARE(isPointedOut(1), std::pair(true, false));
         QCOMPARE(isPointedOut(30), std::pair(true, true));
@@ -62,7 +69,7 @@ private Q_SLOTS:
         const Terms terms = withBins(termsWithCosts(12, 80), "uniform:10", {0, 1, 2});
         const Analysis analysis = price(evidenceOf(labCohort()), terms, now());
         QCOMPARE(failedGates(analysis), "coverage");
-        QCOMPARE(analysis.report.totalCost(terms.costs.value()), 30.0 * 80 + 170 * 12 + 280 * 12);
+        QCOMPARE(billOf(analysis).total(), 30.0 * 80 + 170 * 12 + 280 * 12);
     }
 
     void eventsAndNonEventsAreBothNeeded() {

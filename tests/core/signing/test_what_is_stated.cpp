@@ -92,10 +92,10 @@ private Q_SLOTS:
         // Review saves most at 0.3, where it saves 20 × 0.3 - 2 against allow and 7 × 0.7 - 2 against block.
         Terms terms = signableTerms();
         terms.costs.value().actions = {{"allow", {20, 0}}, {"review", {2, 2}}, {"block", {0, 7}}};
-        terms.setCapacity(Capacity{"review", 5, 90});
+        terms.capacity = {"review", 5, 90};
         const Analysis analysis = price(evidenceOf(labCohort()), terms, now());
         VERIFY_CONTAINS(
-            QString::fromStdString(describeRule(analysis.terms, analysis.report)),
+            QString::fromStdString(describeRule(policyOf(analysis), analysis.report)),
             "block when the probability is above 0.3, otherwise review when the probability is at least 0.3,");
     }
 
@@ -105,9 +105,9 @@ private Q_SLOTS:
             tryCalibrators(evidenceOf(simulate({.rows = 20'000, .slope = 1.6})).source, {}, progress);
         for (const char* scheme : {"auto", "quantile:7", "0,0.3,1"}) {
             const std::vector<Analysis> analyses = priceCandidates(candidates, withBins({}, scheme), now());
-            QVERIFY(analyses[0].terms.bins.count > 2);
+            QVERIFY(analyses[0].terms->binCount() > 2);
             for (const Analysis& analysis : analyses) {
-                QCOMPARE(analysis.terms.bins.edges, analyses[0].terms.bins.edges);
+                QCOMPARE(analysis.terms->edges, analyses[0].terms->edges);
             }
         }
     }
@@ -121,7 +121,8 @@ private Q_SLOTS:
 
     void aHorizonThatIsNotStatedIsNotZero() {
         const Evidence evidence = evidenceOf(labCohort());
-        const QString text = allOf(summarize(contractOf(evidence, price(evidence, termsWithCosts(12, 80), now()))));
+        const QString text =
+            allOf(summarize(contractOf(evidence, price(evidence, termsWithCosts(12, 80), now())).value()));
         VERIFY_CONTAINS(text, "Days until the outcome is known: not stated");
         QVERIFY(!text.contains("0 days"));
     }

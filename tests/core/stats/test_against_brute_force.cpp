@@ -34,15 +34,15 @@ Terms anyTerms() {
     Terms terms = withBins({}, *rc::gen::element<std::string>("uniform:4", "0.1,0.3,0.5,0.8,0.9"),
                            *rc::gen::container<std::set<std::size_t>>(1, rc::gen::element<std::size_t>(0, 1, 2, 3)));
     terms.costs = costs;
-    terms.rule.source = *rc::gen::element(Source::CostModel, Source::Empirical);
+    terms.rule.source = ruleSourceOf(*rc::gen::element(Source::CostModel, Source::Empirical), {});
     terms.rule.tie = *rc::gen::element(Tie::Upper, Tie::Lower);
     return terms;
 }
 
 /// The total cost, and the rows that get the last action, with the first action below `low` and the last from `high`.
-std::pair<double, double> costOf(const Cases& cases, const Terms& resolved, double low, double high) {
+std::pair<double, double> costOf(const Cases& cases, const ResolvedPolicy& resolved, double low, double high) {
     const Decider decider(resolved);
-    const std::vector<Action>& actions = resolved.costs.value().actions;
+    const std::vector<Action>& actions = resolved.costs.actions;
     std::pair<double, double> total;
     for (const Case& each : cases) {
         const auto cost = [&](const Action& action) {
@@ -89,7 +89,7 @@ private Q_SLOTS:
         QVERIFY(rc::check([] {
             const Cases cases = anyCases();
             const Analysis analysis = price(evidenceOf(cases), anyTerms(), now());
-            const Decider decider(analysis.terms);
+            const Decider decider(*analysis.terms);
             std::vector<double> counts(analysis.report.ranges.size() + 1);
             for (const Case& each : cases) {
                 ++counts[decider.decide(each.score).value_or(counts.size() - 1)];
@@ -111,12 +111,12 @@ private Q_SLOTS:
             double actedOn = 0;
             for (int low = 0; low <= 21; ++low) {
                 for (int high = low; high <= (costs.actions.size() == 2 ? low : 21); ++high) {
-                    const auto [cost, acted] = costOf(cases, analysis.terms, low / 20.0, high / 20.0);
+                    const auto [cost, acted] = costOf(cases, policyOf(analysis), low / 20.0, high / 20.0);
                     actedOn = cost <= least ? acted : actedOn;
                     least = std::min(least, cost);
                 }
             }
-            RC_ASSERT(analysis.report.minimumCost(costs) == least);
+            RC_ASSERT(billOf(analysis).minimumTotal == least);
             RC_ASSERT(costs.actions.size() > 2 || analysis.report.minimum.actions[1].rows == actedOn);
         }));
     }
@@ -159,14 +159,14 @@ private Q_SLOTS:
         std::ranges::sort(cases, {}, &Case::score);
         QCOMPARE(evidence.whole.tally.scoreOfRow(54'321), cases[54'321].score);
 
-        double cost = costOf(cases, analysis.terms, 0, 0).first;
+        double cost = costOf(cases, policyOf(analysis), 0, 0).first;
         double least = cost;
         for (const Case& each : cases) {
             const bool isHeld = (each.score >= 0.2 && each.score < 0.3) || (each.score >= 0.6 && each.score < 0.7);
             cost += isHeld ? 0 : 70 * each.outcome - 30 * (1 - each.outcome);
             least = std::min(least, cost);
         }
-        QCOMPARE(analysis.report.minimumCost(terms.costs.value()), least);
+        QCOMPARE(billOf(analysis).minimumTotal, least);
     }
 };
 

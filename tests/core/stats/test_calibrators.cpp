@@ -166,7 +166,7 @@ private Q_SLOTS:
             price(evidenceOfText(csvOf({{0.1, 0}, {-3, 0}, {0.05, 1}, {0.9, 1}}), raw), termsWithCosts(1, 1), now());
         QCOMPARE(analysis.report.metrics.auc.value, 0.75);
         QVERIFY(std::isnan(analysis.report.metrics.brier.value) && analysis.report.bins.empty() &&
-                !analysis.terms.costs);
+                analysis.policy() == nullptr);
         QVERIFY(!analysis.qualification.qualified());
     }
 

@@ -26,7 +26,7 @@ class FiguresTest : public QObject {
 private Q_SLOTS:
     void labCohortWorkedExample() {
         Terms terms = termsWithCosts(12, 80);
-        terms.rule = {Source::Override, Tie::Upper, {0.5}, {}};
+        terms.setRule(ChosenRule{{0.5}});
         const Evidence evidence = evidenceOf(labCohort());
         const Analysis analysis = price(evidence, terms, now());
         const Json policy = analysisJson(evidence, analysis, now())["policy"];
@@ -56,10 +56,10 @@ private Q_SLOTS:
         QCOMPARE(failedGates(analysis), "");
         QCOMPARE(analysis.report.metrics.brier.value, 0.125);
         QCOMPARE(analysis.report.metrics.maxGap.value, 0.0);
-        QCOMPARE(analysis.terms.rule.thresholds[0], 0.2);
+        QCOMPARE(analysis.terms->rule.thresholds[0], 0.2);
         QCOMPARE(terms.costs->actions[0].price.expected(0.35), 2.8);
         QCOMPARE(terms.costs->actions[1].price.expected(0.35), 1.3);
-        QCOMPARE(Decider(analysis.terms).decide(0.35), 1);
+        QCOMPARE(Decider(*analysis.terms).decide(0.35), 1);
     }
 
     void evidenceIdHasItsDocumentedEncoding() {
@@ -145,7 +145,7 @@ private Q_SLOTS:
     void quantilesSkipRepeatsAndMayEndInAPoint() {
         const Analysis analysis = price(evidenceOf(repeated(0.1, 6, 1) + repeated(0.4, 1, 0) + repeated(0.9, 5, 4)),
                                         withBins({}, "quantile:4"), now());
-        QCOMPARE(analysis.terms.bins.edges, (std::vector{0.1, 0.4, 0.9, 0.9}));
+        QCOMPARE(analysis.terms->edges, (std::vector{0.1, 0.4, 0.9, 0.9}));
         QCOMPARE(countsOf(analysis), (std::vector<double>{6, 1, 5}));
     }
 
@@ -154,7 +154,7 @@ private Q_SLOTS:
         for (unsigned seed = 0; seed < 40; ++seed) {
             const Analysis analysis = price(evidenceOf(simulate({.seed = seed})), withBins({}, "auto"), now());
             passed += failedGates(analysis).contains("gap") ? 0 : 1;
-            QVERIFY(analysis.report.bins.size() - analysis.terms.heldBins.size() <= 20);
+            QVERIFY(analysis.report.bins.size() - analysis.terms->heldBins.size() <= 20);
         }
         QVERIFY2(passed >= 36, qPrintable(QString::number(passed)));
     }
@@ -162,10 +162,25 @@ private Q_SLOTS:
     void autoBinsAreBlindAndHoldEmptyTenths() {
         Cases cases = simulate({.rows = 9000, .mean = 0, .deviation = 2});
         std::erase_if(cases, [](const Case& each) { return each.score >= 0.3 && each.score < 0.7; });
-        const Terms resolved = price(evidenceOf(cases), withBins({}, "auto"), now()).terms;
+        const EvaluationTerms resolved = *price(evidenceOf(cases), withBins({}, "auto"), now()).terms;
         QVERIFY(!Decider(resolved).decide(0.3) && !Decider(resolved).decide(0.69) && Decider(resolved).decide(0.7));
         std::ranges::for_each(cases, [](Case& each) { each.outcome = 1 - each.outcome; });
-        QCOMPARE(price(evidenceOf(cases), withBins({}, "auto"), now()).terms.bins.edges, resolved.bins.edges);
+        QCOMPARE(price(evidenceOf(cases), withBins({}, "auto"), now()).terms->edges, resolved.edges);
+    }
+
+    void spiegelhaltersTestAndTheMeanGapFollowTheirFormulas() {
+        // By hand: Σ(y − p)(1 − 2p) = (30 − 20)·0.6 + (180 − 210)·(−0.4) = 18, and its variance is
+        // 100·0.36·0.16 + 300·0.16·0.21 = 15.84. The gaps are 0.1 and 0.1, and 0 in a bin of 100 rows at 0.5.
+        const Cases cases = repeated(0.2, 100, 30) + repeated(0.7, 300, 180) + repeated(0.5, 100, 50);
+        const Metrics metrics = price(evidenceOf(cases), {}, now()).report.metrics;
+        COMPARE_NEAR(metrics.spiegelhalterZ.value, 18 / std::sqrt(15.84), 1e-12);
+        COMPARE_NEAR(metrics.ece.value, 0.08, 1e-12);
+
+        // z = (28 − 20)·0.6 / 2.4 = 2, for which tables of the normal distribution give 0.0455.
+        COMPARE_NEAR(price(evidenceOf(repeated(0.2, 100, 28)), {}, now()).report.metrics.spiegelhalterP.value, 0.0455,
+                     1e-5);
+        // In one bin the two errors partly cancel: (280 − 260) / 500.
+        COMPARE_NEAR(price(evidenceOf(cases), withBins({}, "0,1"), now()).report.metrics.ece.value, 0.04, 1e-12);
     }
 
     void weightsRestoreRatesButAddNoSupport() {
@@ -174,9 +189,10 @@ private Q_SLOTS:
             sampled = sampled + repeated(k / 10.0, 10 * k, 10 * k) + Cases(10 - k, {k / 10.0, 0, 10});
         }
         Terms terms = termsWithCosts(12, 80);
-        terms.rule = {Source::Override, Tie::Upper, {0.5}, {}};
-        const Report report = price(evidenceOf(sampled + Cases(50, {0.1, 1, 0})), terms, now()).report;
-        QCOMPARE(report.totalCost(*terms.costs), 9800.0);
+        terms.setRule(ChosenRule{{0.5}});
+        const Analysis analysis = price(evidenceOf(sampled + Cases(50, {0.1, 1, 0})), terms, now());
+        const Report& report = analysis.report;
+        QCOMPARE(analysis.totalCost(), 9800.0);
         QCOMPARE(report.bins[1].sums.eventRate(), 0.1);
         QCOMPARE(report.bins[1].sums.rows, 19.0);
         QCOMPARE(report.bins[1].status, BinStatus::Thin);

@@ -138,7 +138,7 @@ private Q_SLOTS:
             return kAdviceNames(adviceOn(price(evidenceOf(cases), terms, now())).kind);
         };
         Terms byHand = signableTerms();
-        byHand.rule = {Source::Override, Tie::Upper, {0.5}, {}};
+        byHand.setRule(ChosenRule{{0.5}});
         QCOMPARE(advice(labCohort(), byHand), "move-threshold");
         QCOMPARE(advice(labCohort(), signableTerms()), "keep");
         QCOMPARE(advice(simulate({.slope = 2}), {}), "recalibrate");

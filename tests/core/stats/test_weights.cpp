@@ -103,7 +103,8 @@ private Q_SLOTS:
         Terms terms = withBins(termsWithCosts(1, 1), "0,0.5,1");
         const Evidence evidence = evidenceOf(weighing(100, repeated(0.001, 4000, 0)) + repeated(0.9, 2000, 1800));
         Progress progress;
-        const Interval cost = noiseOf(evidence, price(evidence, terms, now()), progress).totalCost;
+        const Analysis priced = price(evidence, terms, now());
+        const Interval cost = noiseOf(evidence, policyOf(priced), priced.report, progress).totalCost;
         COMPARE_NEAR((cost.high - cost.low) / 2, 1.96 * std::sqrt(200), 4);
     }
 };

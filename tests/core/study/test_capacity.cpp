@@ -18,7 +18,7 @@ namespace {
 Terms withThreeActions(const std::string& limited, double limit, double batch) {
     Terms terms = withBins(signableTerms(), "auto");
     terms.costs.value().actions = {{"allow", {300, 0}}, {"review", {120, 25}}, {"block", {0, 120}}};
-    terms.setCapacity(Capacity{limited, limit, batch});
+    terms.capacity = {limited, limit, batch};
     return terms;
 }
 
@@ -71,9 +71,9 @@ private Q_SLOTS:
             Terms terms = withBins(
                 withThreeActions(std::array{"allow", "review", "block"}.at(limited), static_cast<double>(room), rows),
                 "uniform:1");
-            terms.setRule(*rc::gen::element(Rule{}, Rule{Source::Override, Tie::Upper, {0.05, 0.8}, {}},
-                                            Rule{Source::Override, Tie::Upper, {0.35, 0.6}, {}},
-                                            Rule{Source::Empirical, Tie::Upper, {}, {}}));
+            const std::array<RuleSource, 4> sources{CostModelRule{}, ChosenRule{{0.05, 0.8}}, ChosenRule{{0.35, 0.6}},
+                                                    CohortMinimumRule{}};
+            terms.setRule(sources.at(*rc::gen::element(0, 1, 2, 3)));
             const Analysis analysis = price(evidenceOf(cases), terms, now());
             const Report& report = analysis.report;
             const std::array<double, 3> counted = rowsByCutoffs(cases, report.cutoffs);
@@ -82,43 +82,43 @@ private Q_SLOTS:
             }
             RC_ASSERT(counted.at(limited) <= static_cast<double>(room));
             const double least = leastCostWithin(cases, terms.costs.value(), limited, room);
-            RC_ASSERT(report.minimumCost(terms.costs.value()) == least);
-            RC_ASSERT((terms.rule.source == Source::Empirical ? analysis.totalCost() == least
-                                                              : analysis.totalCost() >= least));
+            RC_ASSERT(billOf(analysis).minimumTotal == least);
+            RC_ASSERT((analysis.terms->rule.source == Source::Empirical ? analysis.totalCost() == least
+                                                                        : analysis.totalCost() >= least));
         }));
     }
 
     void theMinimumOfALargeCohortIsExact() {
         const Cases cases = sortedByScore(simulate({.rows = 60'000}));
         const Terms terms = withBins(withThreeActions("review", 20, 1000), "uniform:1");
-        QCOMPARE(price(evidenceOf(cases), terms, now()).report.minimumCost(terms.costs.value()),
+        QCOMPARE(billOf(price(evidenceOf(cases), terms, now())).minimumTotal,
                  leastCostWithin(cases, terms.costs.value(), 1, 1200));
     }
 
     void equalScoresShareTheLastSlotsInTheMinimumToo() {
         const Evidence evidence = evidenceOf(labCohort());
         Terms terms = signableTerms();
-        terms.setCapacity(Capacity{"manual-review", 450, 900});
+        terms.capacity = {"manual-review", 450, 900};
         const Analysis analysis = price(evidence, terms, now());
         // All from 0.6 and half of 0.5: 125 needless reviews, and 125 missed events.
-        QCOMPARE(analysis.report.minimumCost(terms.costs.value()), 125.0 * 12 + 125 * 80);
-        QCOMPARE(analysis.report.avoidableCost(terms.costs.value()), 0.0);
+        QCOMPARE(billOf(analysis).minimumTotal, 125.0 * 12 + 125 * 80);
+        QCOMPARE(billOf(analysis).avoidable(), 0.0);
         QCOMPARE(analysis.report.cutoffs, std::vector{0.5});
 
         const std::vector<CurveStep> steps =
-            curveSteps(Partition(evidence.whole, analysis.terms), {0.1, 0.2, 0.3, 0.4, 0.5, 0.6});
-        const CostStep first = costCurveOf(steps, analysis, 0).front();
+            curveSteps(Partition(evidence.whole, *analysis.terms), {0.1, 0.2, 0.3, 0.4, 0.5, 0.6});
+        const CostStep first = costCurveOf(steps, policyOf(analysis), analysis.report, 0).front();
         QCOMPARE(first.rowsAbove, 400.0);
         QCOMPARE(first.cost, 100.0 * 12 + 150 * 80);
-        QCOMPARE(sensitivityOf(evidence, analysis).value().avoidableShare(12, 80), 0.0);
+        QCOMPARE(sensitivityOf(evidence, policyOf(analysis), analysis.report).value().avoidableShare(12, 80), 0.0);
         Progress progress;
-        QVERIFY(noiseOf(evidence, analysis, progress).bestThresholds[0].low >= 0.5);
+        QVERIFY(noiseOf(evidence, policyOf(analysis), analysis.report, progress).bestThresholds[0].low >= 0.5);
     }
 
     void aThresholdSetByHandKeepsTheLimitAndIsServed() {
         Terms terms = signableTerms();
-        terms.setCapacity(Capacity{"manual-review", 850, 900});
-        terms.setRule({Source::Override, Tie::Upper, {0.1}, "every case, as far as there is room"});
+        terms.capacity = {"manual-review", 850, 900};
+        terms.setRule(ChosenRule{{0.1}}, "every case, as far as there is room");
         const Contract contract = Contract::parse(contractOn(evidenceOf(labCohort()), terms).payload());
         // A review at 0.1 loses 2.8, and still gets the 50 room that are left.
         QCOMPARE(contract.report.actions()[1].rows, 850.0);
@@ -144,7 +144,7 @@ private Q_SLOTS:
 
     void bothModelsOfAComparisonKeepToTheLimit() {
         Terms terms = signableTerms();
-        terms.setCapacity(Capacity{"manual-review", 500, 900});
+        terms.capacity = {"manual-review", 500, 900};
         const auto ours = std::make_shared<const Evidence>(evidenceOf(labCohort()));
         const auto theirs = std::make_shared<const Evidence>(evidenceOf(labCohort() + labCohort()));
         Progress progress;

@@ -29,7 +29,8 @@ pq.write_table(pa.table({
 }), "types.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
 
 pq.write_table(pa.table({"score": ["0,25", "0,5"], "label": [0, 1], "double": [1.125, 2.0],
-                         "decimal": [decimal.Decimal("1.125"), decimal.Decimal("2.000")]}), "numbers-beside-text.parquet")
+                         "decimal": [decimal.Decimal("1.125"), decimal.Decimal("2.000")]}),
+               "numbers-beside-text.parquet")
 
 periods = pd.DataFrame({unit: pd.PeriodIndex(["2026-03-04 10:20:30", "1969-11-28"], freq=unit)
                         for unit in ["Y", "Q", "Q-JAN", "M", "W", "W-WED", "B", "D", "h", "min", "s"]})

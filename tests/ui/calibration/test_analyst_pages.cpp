@@ -20,7 +20,7 @@ private Q_SLOTS:
         const WindowDriver ui;
         ui.openExample("lab");
         ui.showTab("Bins");
-        const auto edges = [&] { return ui.document().analysis().terms.bins.text(); };
+        const auto edges = [&] { return BinScheme::ofEdges(ui.document().analysis().terms->edges).text(); };
         const std::string tenths = edges();
         VERIFY_CONTAINS(ui.text("binAdvice"), "It needs 30 more labelled rows");
         QVERIFY(!ui.find<QPushButton>("Merge down")->isEnabled() && !ui.find<QPushButton>("Split")->isEnabled());

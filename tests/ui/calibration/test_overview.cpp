@@ -123,7 +123,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.text("failure"), "The odds are understated");
         auto* slider = ui.find<QSlider>("Threshold slider");
         slider->setValue(qRound(slider->maximum() * chart.x.shareOf(0.002)));
-        QCOMPARE(ui.document().terms().rule.thresholds[0], 0.002);
+        QCOMPARE(ui.document().analysis().terms->rule.thresholds[0], 0.002);
         ui.click("Logarithmic scales");
         QVERIFY(!chart.x.logarithmic);
     }

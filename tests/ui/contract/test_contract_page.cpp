@@ -100,8 +100,7 @@ private Q_SLOTS:
         exportAs(ui, folder + "v2.json");
         QTRY_VERIFY(ui.row("Versions", 2).startsWith("Version 1|✓ Trusted and valid|owner (threshold)|"));
         VERIFY_CONTAINS(ui.row("Versions", 1), "Version 2");
-        QVERIFY(UntrustedContract::load((folder + "v2.json").toStdString()).contract.terms.costs.value().version !=
-                "lab-1");
+        QVERIFY(UntrustedContract::load((folder + "v2.json").toStdString()).contract.terms.costs.version != "lab-1");
         ui.click("Retire earlier versions");
         QCOMPARE(ui.row("Versions", 2).section('|', 1, 1), "■ Retired");
         QCOMPARE(own_trust::load().policies.at("chargeback-review").minVersion, 2);

@@ -30,7 +30,7 @@ Study withReviewsLimited(const std::string& table) {
     Study study{{writeScratch(table), {}}, withBins(signableTerms(), "auto")};
     study.cohort.settings.score = "score";
     study.terms.costs.value().actions = {{"allow", {300, 0}}, {"review", {120, 25}}, {"block", {0, 120}}};
-    study.terms.setCapacity(Capacity{"review", 100, 1000});
+    study.terms.capacity = {"review", 100, 1000};
     return study;
 }
 
@@ -118,7 +118,7 @@ private Q_SLOTS:
     void aTypedCutoffKeepsTheLimit() {
         const WindowDriver ui;
         Study study{{writeScratch(csvOf(labCohort())), {}}, signableTerms()};
-        study.terms.setCapacity(Capacity{"manual-review", 500, 900});
+        study.terms.capacity = {"manual-review", 500, 900};
         ui.load(studyFileOf(study));
         QCOMPARE(ui.text("Total cost") + ' ' + ui.text("Avoidable cost"), "9,800 0");
         ui.type("Threshold", "0.2");

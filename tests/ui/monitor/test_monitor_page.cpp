@@ -44,7 +44,7 @@ private Q_SLOTS:
         ui.answerFileDialog(writeScratch(decisionsOn(serverOf(contract), csvOf(labCohort())), "log.jsonl"));
         QTRY_VERIFY(ui.text("monitorMessage").contains("trust its signers"));
 
-        own_trust::enrol(terms.policy, "owner.pub", keyOf("owner").publicKey());
+        own_trust::enrol(terms.policyName, "owner.pub", keyOf("owner").publicKey());
         ui.click("Read again");
         QTRY_VERIFY(ui.allText().contains("No outcome has come for 900 mature cases"));
         ui.click("Outcomes");
@@ -65,7 +65,7 @@ private Q_SLOTS:
         contract.settings.label = "verdict";
         contract.settings.positive = "fraud";
         contract.settings.negative = "ok";
-        own_trust::enrol(contract.terms.policy, "owner.pub", keyOf("owner").publicKey());
+        own_trust::enrol(contract.terms.policyName, "owner.pub", keyOf("owner").publicKey());
         const std::string log = decisionsOn(serverOf(contract), csvOf(repeated(0.1, 200, 20) + repeated(7, 100, 0)));
         ui.trigger("Monitor a live policy");
         ui.click("Contract…");
@@ -85,7 +85,7 @@ private Q_SLOTS:
     void aRevokedContractIsShownAsRevoked() {
         const WindowDriver ui;
         const Contract contract = contractOn(evidenceOf(labCohort()));
-        own_trust::enrol(contract.terms.policy, "owner.pub", keyOf("owner").publicKey());
+        own_trust::enrol(contract.terms.policyName, "owner.pub", keyOf("owner").publicKey());
         own_trust::edit(
             [&](Trust& trust) { trust.revokedContracts.insert(serverOf(contract).verification().contractId()); });
         ui.trigger("Monitor a live policy");

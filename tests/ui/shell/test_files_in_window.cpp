@@ -46,7 +46,7 @@ private Q_SLOTS:
         ui.click("Save");
         ui.answerFileDialog(path);
         QTRY_VERIFY(!ui.window().isVisible());
-        QCOMPARE(loadStudy(path).terms.rule.thresholds, std::vector{0.3});
+        QVERIFY(loadStudy(path).terms.rule.source == RuleSource(ChosenRule{{0.3}}));
     }
 
     void aDroppedFileOpens() {

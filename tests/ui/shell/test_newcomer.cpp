@@ -14,6 +14,7 @@
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QTableView>
+#include <QTextBrowser>
 
 using namespace calibrant;
 using namespace calibrant::test;
@@ -22,6 +23,19 @@ class NewcomerTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void helpShowsEveryTermOfTheGlossary() {
+        const WindowDriver ui;
+        ui.trigger("How it works");
+        const QString shown = ui.find<QTextBrowser>("What the words mean")->toPlainText();
+        const QStringList rows = QString::fromStdString(readSmallFile(sourcePath("docs/glossary.md")))
+                                     .split("|---|---|\n")
+                                     .at(1)
+                                     .split('\n', Qt::SkipEmptyParts);
+        QVERIFY(rows.size() > 40);
+        for (const QString& row : rows) {
+            VERIFY_CONTAINS(shown, row.section('|', 2, 2).trimmed());
+        }
+    }
     void pagesScrollOnlyOnASmallScreen() {
         const WindowDriver ui;
         ui.openExample("lab");

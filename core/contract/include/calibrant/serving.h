@@ -59,8 +59,11 @@ public:
 
     /// Holds once the contract has ended. Under a capacity a case cannot be decided alone, so there this holds it with
     /// the reason "capacity": use decideBatch().
+    [[nodiscard]] Decision decide(const Case& scored, Clock::time_point now = Clock::now()) const;
     [[nodiscard]] Decision decide(double score, std::string_view group = {},
-                                  Clock::time_point now = Clock::now()) const;
+                                  Clock::time_point now = Clock::now()) const {
+        return decide(Case{{}, score, group}, now);
+    }
     /// One call is one batch. If so many of its scores are out of range that it must be on another scale than the
     /// contract's, every case is held; those in range as "invalid-score".
     [[nodiscard]] std::vector<Decision> decideBatch(std::span<const Case> cases,
