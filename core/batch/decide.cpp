@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "batch/signed_columns.h"
 #include "cohort/cohort.h"
-#include "contract/slots.h"
+#include "contract/capacity_slots.h"
 #include "table/rereadable.h"
 
 namespace calibrant {

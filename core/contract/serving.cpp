@@ -1,9 +1,9 @@
 #include "calibrant/serving.h"
 
 #include "base/digest.h"
+#include "contract/capacity_slots.h"
 #include "contract/scale_check.h"
 #include "contract/server.h"
-#include "contract/slots.h"
 
 namespace calibrant::serving {
 namespace {

@@ -1,7 +1,7 @@
 #include "monitor/shadow_run.h"
 
+#include "contract/capacity_slots.h"
 #include "contract/server.h"
-#include "contract/slots.h"
 #include "files/small_files.h"
 #include "signing/export.h"
 #include "table/cells.h"

@@ -4,8 +4,8 @@
 #include "base/format.h"
 #include "cohort/case_ids.h"
 #include "cohort/read_cohort.h"
+#include "contract/capacity_slots.h"
 #include "contract/server.h"
-#include "contract/slots.h"
 #include "parallel/parallel.h"
 
 namespace calibrant {

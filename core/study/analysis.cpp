@@ -3,7 +3,7 @@
 #include "policy/cutoffs.h"
 #include "policy/private_filters.h"
 #include "stats/binning.h"
-#include "stats/capacity_allocation.h"
+#include "stats/capacity_projection.h"
 #include "study/priced_parts.h"
 #include "table/cells.h"
 

@@ -1,7 +1,7 @@
 #include "study/priced_parts.h"
 
 #include "policy/cutoffs.h"
-#include "stats/capacity_allocation.h"
+#include "stats/capacity_projection.h"
 
 namespace calibrant {
 namespace {

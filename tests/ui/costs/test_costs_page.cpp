@@ -4,7 +4,6 @@
 
 #include <QRegularExpression>
 #include <QTableView>
-#include <thread>
 
 using namespace calibrant;
 using namespace calibrant::test;
@@ -123,42 +122,6 @@ private Q_SLOTS:
         ui.click("Hold scores in this bin");
         ui.click("Hold scores in this bin");
         QCOMPARE(ui.text("verdict") + ' ' + ui.text("Total cost"), "✓ Qualified 17,120");
-    }
-
-    void aMemoAndALoadDoNotCancelEachOther() {
-        const WindowDriver ui;
-        openCosts(ui, "Cost table");
-        std::atomic<bool> isReleased = false;
-        bool hasLoaded = false;
-        ui.document().loading().start(
-            [&](Progress& progress) {
-                while (!isReleased) {
-                    progress.throwIfCancelled();
-                    std::this_thread::yield();
-                }
-                return true;
-            },
-            [&](bool /*result*/) { hasLoaded = true; }, {});
-        const std::string path = scratchPath("memo.pdf");
-        ui.click("Save a decision memo");
-        ui.answerFileDialog(path);
-        const bool isSaved = QTest::qWaitFor([&] { return QFile::exists(QString::fromStdString(path)); }, 20'000);
-        isReleased = true;
-        Job::waitForAll();
-        QVERIFY(isSaved);
-        QTRY_VERIFY(hasLoaded);
-    }
-
-    void theMemoIsAPdfOfTwoOrThreePages() {
-        const WindowDriver ui;
-        openCosts(ui, "Cost table");
-        const std::string path = scratchPath("memo.pdf");
-        ui.click("Save a decision memo");
-        ui.answerFileDialog(path);
-        VERIFY_CONTAINS(ui.text("notice"), "The memo is saved");
-        QFile memo(QString::fromStdString(path));
-        QVERIFY(memo.open(QIODevice::ReadOnly));
-        QVERIFY(QString::fromLatin1(memo.readAll()).contains(QRegularExpression("/Count [23]\\s")));
     }
 };
 

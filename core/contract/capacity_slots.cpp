@@ -1,4 +1,4 @@
-#include "contract/slots.h"
+#include "contract/capacity_slots.h"
 
 namespace calibrant {
 

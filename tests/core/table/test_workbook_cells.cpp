@@ -111,4 +111,4 @@ private Q_SLOTS:
 };
 
 REGISTER_TEST(SavedWorkbooksTest, QCoreApplication)
-#include "test_saved_workbooks.moc"
+#include "test_workbook_cells.moc"

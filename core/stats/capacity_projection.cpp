@@ -1,4 +1,4 @@
-#include "stats/capacity_allocation.h"
+#include "stats/capacity_projection.h"
 
 #include "policy/decision.h"
 

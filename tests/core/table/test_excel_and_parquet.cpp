@@ -133,4 +133,4 @@ private Q_SLOTS:
 };
 
 REGISTER_TEST(BinaryFilesTest, QCoreApplication)
-#include "test_binary_files.moc"
+#include "test_excel_and_parquet.moc"

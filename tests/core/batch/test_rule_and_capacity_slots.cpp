@@ -1,6 +1,6 @@
 #include "base/format.h"
 #include "calibrant/serving.h"
-#include "contract/slots.h"
+#include "contract/capacity_slots.h"
 #include "monitor/shadow_run.h"
 #include "signing/changed_cases.h"
 #include "signing/export.h"
@@ -281,4 +281,4 @@ private Q_SLOTS:
 };
 
 REGISTER_TEST(OneRuleTest, QCoreApplication)
-#include "test_one_rule.moc"
+#include "test_rule_and_capacity_slots.moc"
