@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 
-add_library(calibrant_test_support STATIC support/fixtures.cpp support/postgres.cpp support/program.cpp support/signing.cpp
+add_library(calibrant_test_support STATIC support/fixtures.cpp support/known_risks.cpp support/postgres.cpp support/program.cpp support/signing.cpp
     support/workbook_writer.cpp fuzz/targets.cpp)
 target_include_directories(calibrant_test_support PUBLIC .)
 target_compile_definitions(calibrant_test_support PRIVATE CALIBRANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -39,6 +39,9 @@ add_tests_in(cli)
 
 add_executable(bench_serving bench/bench_serving.cpp)
 target_link_libraries(bench_serving PRIVATE calibrant_test_support)
+
+add_executable(verdict_rates bench/verdict_rates.cpp)
+target_link_libraries(verdict_rates PRIVATE calibrant_test_support)
 
 if(CALIBRANT_WINDOW)
     add_library(calibrant_window_driver STATIC support/window_driver.cpp)

@@ -12,14 +12,14 @@
 namespace calibrant::cli {
 namespace {
 
-void printSlices(const std::string& title, const std::vector<Slice>& slices) {
+void printSlices(const std::string& title, const std::vector<LiveSlice>& slices) {
     const std::vector<SliceColumn> columns = columnsFor(slices);
     if (columns.empty()) {
         return;
     }
     std::vector<std::vector<std::string>> rows{{title}};
     std::ranges::transform(columns, std::back_inserter(rows[0]), &SliceColumn::title);
-    for (const Slice& slice : slices) {
+    for (const LiveSlice& slice : slices) {
         std::vector<std::string>& row = rows.emplace_back(1, printable(slice.name));
         for (const SliceColumn& column : columns) {
             row.push_back(column.spell(column.figure(slice)));

@@ -2,6 +2,7 @@
 #include "cli/study_options.h"
 #include "cli/text_table.h"
 #include "insight/analysis_json.h"
+#include "insight/group_findings.h"
 #include "insight/report_sections.h"
 #include "study/cohort_change.h"
 
@@ -18,7 +19,11 @@ public:
     explicit Reporter(const Arguments& arguments)
         : arguments_(arguments), study_(studyFrom(arguments.text("file"), arguments)),
           held_(std::make_shared<Evidence>(loadEvidence(study_, {.hashed = study_.savedOn.has_value()}))),
-          evidence_(*held_), analysis_(price(evidence_, study_.terms, time_)) {}
+          evidence_(*held_),
+          search_(arguments.has("--slices")
+                      ? std::make_shared<SliceSearch>(searchSlices(evidence_, study_.terms.slices, progress_))
+                      : nullptr),
+          analysis_(price(evidence_, study_.terms, time_, search_.get())) {}
 
     int run() {
         const auto change = changeSinceSaved(study_, evidence_);
@@ -26,15 +31,15 @@ public:
             std::cerr << *change << " The figures are of the file as it is now.\n";
         }
         add(
-            "", [&] { return analysisJson(evidence_, analysis_, time_); },
-            [&] { sections_ = reportSections(evidence_, analysis_, time_); });
+            "", [&] { return analysisJson(evidence_, analysis_); },
+            [&] { sections_ = reportSections(evidence_, analysis_); });
         if (study_.savedOn && arguments_.has("--json")) {
             json_["source"]["changed_since_saved"] = change.has_value();
         }
         if (!study_.scenarios.empty()) {
             add(
-                "scenarios", [&] { return scenariosJson(evidence_, study_, time_); },
-                [&] { sections_.push_back(scenariosSection(evidence_, study_, time_)); });
+                "scenarios", [&] { return scenariosJson(evidence_, study_, time_, search_.get()); },
+                [&] { sections_.push_back(scenariosSection(evidence_, study_, time_, search_.get())); });
         }
         if (arguments_.has("--sensitivity")) {
             const ResolvedPolicy* policy = analysis_.policy();
@@ -65,7 +70,11 @@ public:
                 [] { throw InputError("Curves are lists of points.", "Give --json with --curves."); });
         }
         arguments_.has("--json") ? void(std::cout << prettyJson(json_)) : printSections(std::cout, sections_);
-        return arguments_.has("--check") && !analysis_.qualification.qualified() ? kRefused : kDone;
+        return arguments_.has("--check") && (!analysis_.qualification.qualified() ||
+                                             isAnyGroupWrong(evidence_, evidence_.groups, analysis_) ||
+                                             isAnyGroupWrong(evidence_, periods_, analysis_))
+                   ? kRefused
+                   : kDone;
     }
 
 private:
@@ -79,12 +88,10 @@ private:
 
     void addPeriods() {
         const Period period = kPeriodNames.parse(arguments_.text("--period"), "--period");
-        const auto periods = measureGroups(evidence_, groupingByPeriod(*evidence_.cohort, period), progress_);
+        periods_ = measureGroups(evidence_, groupingByPeriod(*evidence_.cohort, period), progress_);
         add(
-            "periods", [&] { return groupsJson(evidence_, periods, analysis_, time_); },
-            [&] {
-                sections_.push_back(groupsSection("By " + kPeriodNames(period), evidence_, periods, analysis_, time_));
-            });
+            "periods", [&] { return groupsJson(evidence_, periods_, analysis_); },
+            [&] { sections_.push_back(groupsSection("By " + kPeriodNames(period), evidence_, periods_, analysis_)); });
     }
 
     void addComparison() {
@@ -111,8 +118,10 @@ private:
     Study study_;
     EvidencePtr held_;
     const Evidence& evidence_;
-    Analysis analysis_;
     Progress progress_;
+    SliceSearchPtr search_;
+    Analysis analysis_;
+    std::vector<Population> periods_;
     Json json_;
     ReportSections sections_;
 };
@@ -132,7 +141,8 @@ Command reportCommand() {
         withStudyOptions(
             {{"file", "FILE", "A cohort or a study; - is standard input", Occurs::Required},
              {"--json", "", "Print JSON"},
-             {"--check", "", "Exit with 1 if the evidence does not qualify"},
+             {"--check", "", "Exit with 1 if the evidence does not qualify, or a group is wrong"},
+             {"--slices", "", "Also search the other columns for kinds of case where the model is wrong"},
              {"--sensitivity", "", "Also say how sure the costs are: noise, cost ratios and net benefit"},
              {"--period", "year|month|week", "Also report each period; needs --time"},
              {"--compare-score", "NAME", "Also compare with another column of scores"},

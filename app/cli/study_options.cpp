@@ -76,8 +76,16 @@ void applyTerms(Terms& terms, const Arguments& arguments) {
         }
     }
     for (const GateLimit& limit : kGateLimits) {
-        terms.gates.*limit.value = arguments.number(optionFor(limit.key)).value_or(terms.gates.*limit.value);
+        const bool isWaived =
+            limit.range == GateLimit::Range::ShareOrNone && arguments.text(optionFor(limit.key)) == "none";
+        terms.gates.*limit.value =
+            isWaived ? kInfinity : arguments.number(optionFor(limit.key)).value_or(terms.gates.*limit.value);
     }
+    for (const std::string& slice : arguments.all("--accept-slice")) {
+        terms.slices.accepted[slice] = arguments.text("--accept-reason");
+    }
+    std::ranges::copy(arguments.all("--after-outcome"),
+                      std::inserter(terms.slices.afterOutcome, terms.slices.afterOutcome.end()));
     applyCosts(terms, arguments);
     if (arguments.text("--threshold") == "best") {
         if (!terms.costs) {
@@ -138,8 +146,13 @@ std::vector<Option> withStudyOptions(std::vector<Option> own) {
     add("--hold", "LIST", "Bins that get no decision, numbered from 0, such as 0,9; or none");
     for (const GateLimit& limit : kGateLimits) {
         add(optionFor(limit.key), "N",
-            std::string(limit.label) + " (default " + format::exact(Gates{}.*limit.value) + ")");
+            std::string(limit.label) + " (default " + format::exact(Gates{}.*limit.value) +
+                (limit.range == GateLimit::Range::ShareOrNone ? "), or none" : ")"));
     }
+    add("--after-outcome", "NAME", "A column known only after the outcome, so not searched for slices; may repeat",
+        Occurs::Repeated);
+    add("--accept-slice", "TEXT", "Accept the slice with this description as it is; may repeat", Occurs::Repeated);
+    add("--accept-reason", "TEXT", "Why those slices are accepted");
 
     group = "Calibrator";
     add("--calibrate", "METHOD", "platt, temperature, beta, isotonic, or none");

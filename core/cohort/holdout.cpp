@@ -20,22 +20,6 @@ std::uint64_t hashOf(const Plain& value, std::uint64_t seed) {
     return stableHash({reinterpret_cast<const char*>(&value), sizeof value}, seed);
 }
 
-/// How many of `cases` are marked, if they are drawn from a pool of which `share` is. Splitting equal rows in exact
-/// proportion would make the two sides agree better than chance lets them, and flatter the calibrator.
-double drawnOf(double cases, double share, std::uint64_t seed, double pool = kInfinity) {
-    if (cases > 1000) {
-        const double radius = std::sqrt(-2 * std::log(1 - unitInterval(hashOf(0, seed))));
-        const double normal = radius * std::cos(2 * std::numbers::pi * unitInterval(hashOf(1, seed)));
-        const double variance = cases * share * (1 - share) * (1 - cases / pool);
-        return std::clamp(std::round(cases * share + normal * std::sqrt(variance)), 0.0, cases);
-    }
-    double drawn = 0;
-    for (int i = 0; i < cases; ++i) {
-        drawn += unitInterval(hashOf(i, seed)) < (share - drawn / pool) / (1 - i / pool) ? 1 : 0;
-    }
-    return drawn;
-}
-
 /// Splits rows that have no key. Those with one score, outcome and weight are alike to a calibrator, so how many of
 /// them go to the fit is drawn first. Naming a date or a group then settles which, but cannot change the fit.
 class RandomSplit {
@@ -107,6 +91,20 @@ RowChunk sideOf(const RowChunk& chunk, const std::vector<double>& toFit, bool is
 }
 
 } // namespace
+
+double drawnOf(double cases, double share, std::uint64_t seed, double pool) {
+    if (cases > 1000) {
+        const double radius = std::sqrt(-2 * std::log(1 - unitInterval(hashOf(0, seed))));
+        const double normal = radius * std::cos(2 * std::numbers::pi * unitInterval(hashOf(1, seed)));
+        const double variance = cases * share * (1 - share) * (1 - cases / pool);
+        return std::clamp(std::round(cases * share + normal * std::sqrt(variance)), 0.0, cases);
+    }
+    double drawn = 0;
+    for (int i = 0; i < cases; ++i) {
+        drawn += unitInterval(hashOf(i, seed)) < (share - drawn / pool) / (1 - i / pool) ? 1 : 0;
+    }
+    return drawn;
+}
 
 SplitCohort splitByShare(const Cohort& cohort, double fitShare, Progress& progress) {
     const KeyColumn key = hasKeys(cohort, &RowChunk::entities) ? &RowChunk::entities : &RowChunk::ids;

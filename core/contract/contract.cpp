@@ -11,7 +11,9 @@ namespace calibrant {
 namespace {
 
 constexpr const char* kStatementType = "https://in-toto.io/Statement/v1";
-constexpr const char* kPredicateType = "urn:calibrant:contract:1";
+std::string predicateTypeOf(std::int64_t version) {
+    return "urn:calibrant:contract:" + std::to_string(version);
+}
 
 Json reportJsonOf(const Contract& contract) {
     return identifiedReportJson(contract.report, contract.terms,
@@ -19,14 +21,14 @@ Json reportJsonOf(const Contract& contract) {
                                 contract.skipped);
 }
 
-/// The keys of the figures that a report of this revision worked out otherwise than today's does. They follow from
+/// The keys of the figures that a contract of version 1 worked out otherwise than today's does. They follow from
 /// sums that are compared, or decide nothing.
 std::set<std::string> outdatedFiguresOf(const Contract& contract) {
     std::set<std::string> keys;
-    if (contract.report.revision == 1 && !contract.settings.weight.empty()) {
+    if (contract.terms.gates.version == 1 && !contract.settings.weight.empty()) {
         keys.insert({"interval", "status", "spiegelhalter_z", "spiegelhalter_p"});
     }
-    if (contract.report.revision == 1 && contract.terms.capacity) {
+    if (contract.terms.gates.version == 1 && contract.terms.capacity) {
         keys.insert({"min_cost", "min_threshold", "min_thresholds", "min_ranges", "avoidable_cost", "worst_case"});
     }
     return keys;
@@ -65,6 +67,21 @@ void requireAgreement(const Json& stored, const Json& derived, const std::string
     }
 }
 
+/// Whether the two could be the same rows, shared out in different ways.
+bool weighAlike(const std::vector<Sums>& first, const std::vector<Sums>& second) {
+    return std::ranges::all_of(
+        std::array{&Sums::eventWeight, &Sums::nonEventWeight, &Sums::eventSquares, &Sums::nonEventSquares},
+        [&](double Sums::* part) {
+            const auto total = [part](const std::vector<Sums>& list) {
+                double sum = 0;
+                std::ranges::for_each(list,
+                                      [&](const Sums& each) { sum += each.*part >= 0 ? each.*part : kUndefined; });
+                return sum;
+            };
+            return std::abs(total(first) - total(second)) <= 1e-9 * total(second);
+        });
+}
+
 void checkFigures(const Report& report, const ResolvedPolicy& terms) {
     const auto addsUp = [&](const auto& parts) {
         Sums total = report.held;
@@ -77,7 +94,12 @@ void checkFigures(const Report& report, const ResolvedPolicy& terms) {
     for (const Bin& bin : report.bins) {
         openBins.push_back(bin.status == BinStatus::Held ? Sums{} : bin.sums);
     }
-    require((terms.hasGroups() || addsUp(openBins)) && addsUp(report.tenths) && addsUp(report.ranges),
+    std::vector<Sums> bands;
+    std::ranges::transform(report.bands, std::back_inserter(bands), &Bin::sums);
+    require(terms.gates.version == 1 || terms.hasGroups() ||
+                (weighAlike(report.cells, report.ranges) && weighAlike(report.costModelRanges, report.ranges)),
+            "The report's weights do not add up.");
+    require((terms.hasGroups() || addsUp(openBins)) && addsUp(bands) && addsUp(report.ranges),
             "The report's counts do not add up.");
     require(!std::isnan(report.metrics.brier.value), "The report does not fit the terms.");
     require(terms.rule.source != Source::Empirical || (terms.rule.thresholds == report.minimum.thresholds &&
@@ -105,6 +127,7 @@ void checkWhole(const Contract& contract) {
     require(calibrator ? checks.calibratorId == calibrator->map.id() && checks.sharedWithFit == calibrator->sharedRows
                        : checks.calibratorId.empty(),
             "The report was made with another calibrator.");
+    require(terms.gates.version == 1 || contract.report.slices, "The cohort was not searched for hidden slices.");
     checkFigures(contract.report, terms);
 }
 
@@ -119,6 +142,7 @@ Json identifiedReportJson(const Report& report, const ResolvedTerms& resolved, c
               {"evidence_id", evidenceId},
               {"report_id", reportId(evidenceId, resolved, report)}};
     json.update(reportJson(report, resolved, qualification));
+    json["gate_inputs"] = gateInputsJson(report, resolved->gates);
     json["groups"] = Json::array();
     for (std::size_t i = 0; i < report.members.size(); ++i) {
         const ResolvedPolicy& member = resolved.policy()->members.at(i);
@@ -126,6 +150,7 @@ Json identifiedReportJson(const Report& report, const ResolvedTerms& resolved, c
         entry.update(reportJson(report.members[i], member, {}));
         // The whole's verdict covers its members.
         entry.erase("qualification");
+
         json["groups"].push_back(std::move(entry));
     }
     return json;
@@ -145,7 +170,7 @@ std::string Contract::payload() const {
                          {"report_id", reportWithIds.at("report_id")}};
     return canonicalJson({{"_type", kStatementType},
                           {"subject", Json::array({subject})},
-                          {"predicateType", kPredicateType},
+                          {"predicateType", predicateTypeOf(terms.gates.version)},
                           {"predicate", predicate}});
 }
 
@@ -153,7 +178,7 @@ void Contract::requireSameFigures(const Contract& rebuilt) const {
     Json figures = reportJsonOf(rebuilt);
     // The id hangs on last digits, and how many bad rows a file has is not evidence.
     std::set<std::string> ignored = outdatedFiguresOf(*this);
-    ignored.insert({"report_id", "skipped", "revision"});
+    ignored.insert({"report_id", "skipped"});
     eraseEverywhere(figures, ignored);
     requireAgreement(reportJsonOf(*this), figures, "report", 1e-9);
 }
@@ -161,7 +186,9 @@ void Contract::requireSameFigures(const Contract& rebuilt) const {
 Contract Contract::parse(std::string_view payload) {
     const Json json = parseJson(payload);
     const JsonField statement(json, "");
-    require(statement.at("_type").text() == kStatementType && statement.at("predicateType").text() == kPredicateType,
+    const std::string predicateType = statement.at("predicateType").text();
+    const std::int64_t formatVersion = predicateType == predicateTypeOf(1) ? 1 : kContractVersion;
+    require(statement.at("_type").text() == kStatementType && predicateType == predicateTypeOf(formatVersion),
             "This is not a Calibrant contract, or it is of a newer kind than this program knows.");
     const std::vector<JsonField> subjects = statement.at("subject").items();
     require(subjects.size() == 1, "A contract has one subject, the cohort file.");
@@ -174,7 +201,7 @@ Contract Contract::parse(std::string_view payload) {
     contract.supersedes = predicate.textAt("supersedes");
     contract.notBefore = parseInstant(predicate.at("not_before").text(), "not_before");
     contract.expires = parseInstant(predicate.at("expires").text(), "expires");
-    contract.terms = readResolvedPolicy(predicate.at("terms"));
+    contract.terms = readResolvedPolicy(predicate.at("terms"), formatVersion);
     contract.cohortName = subjects[0].at("name").text();
     contract.cohortSha256 = subjects[0].at("digest").at("sha256").text();
     contract.settings = readImportSettings(predicate.at("cohort"));

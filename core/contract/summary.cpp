@@ -4,6 +4,7 @@
 #include "policy/cutoffs.h"
 #include "policy/decision.h"
 #include "policy/private_filters.h"
+#include "policy/verdict.h"
 
 #include <span>
 
@@ -55,8 +56,8 @@ std::string describeThreshold(const Contract& contract) {
     if (!rule.followsCosts()) {
         text += "; the cost model's threshold costs " + amount(bill.costModelTotal);
     }
-    // A report of revision 1 took its minimum without the limit.
-    const char* room = report.revision == 1 ? " with no limit" : " within the limit";
+    // A contract of version 1 took its minimum without the limit.
+    const char* room = contract.terms.gates.version == 1 ? " with no limit" : " within the limit";
     return text + "; the cheapest in hindsight" + (contract.terms.capacity ? room : "") + " costs " +
            amount(bill.minimumTotal) + ".";
 }
@@ -129,11 +130,31 @@ std::string describeLoosenedGates(const Gates& gates) {
     std::vector<std::string> parts;
     for (const GateLimit& limit : kGateLimits) {
         if (limit.isLooserThanDefault(gates)) {
-            parts.push_back(std::string(limit.label) + ": " + amount(gates.*limit.value) + " instead of " +
-                            amount(Gates{}.*limit.value) + ".");
+            parts.push_back(std::string(limit.label) + ": " +
+                            (std::isinf(gates.*limit.value) ? "no limit" : format::exact(gates.*limit.value)) +
+                            " instead of " + format::exact(gates.defaults().*limit.value) + ".");
         }
     }
     return parts.empty() ? "None." : join(parts, " ");
+}
+
+std::string describeSlices(const Contract& contract, const SliceFindings& found) {
+    const SliceAnswers& answers = contract.terms.slices;
+    std::vector<std::string> parts{
+        found.columnsSearched == 0
+            ? "The cohort has no other column to search."
+            : "A search of " + counted(found.columnsSearched, "other column") + " found " +
+                  (found.slices.empty() ? "none." : amount(static_cast<double>(found.slices.size())) + '.')};
+    for (const Slice& slice : found.slices) {
+        const auto reason = answers.accepted.find(slice.description);
+        parts.push_back(describeSlice(slice, contract.report, &contract.terms) +
+                        (reason != answers.accepted.end() ? "; ACCEPTED because: " + reason->second : "") + '.');
+    }
+    if (!answers.afterOutcome.empty()) {
+        parts.push_back("Left out as known only after the outcome: " +
+                        join({answers.afterOutcome.begin(), answers.afterOutcome.end()}) + '.');
+    }
+    return join(parts, " ");
 }
 
 std::string describeAttestations(const Declarations& terms) {
@@ -275,6 +296,12 @@ std::vector<SummaryLine> summarize(const Contract& contract) {
     }
     if (contract.calibrator) {
         lines.push_back({"Calibrator", describeCalibrator(*contract.calibrator)});
+    }
+    const Qualification qualification = qualify(report, terms, contract.notBefore);
+    lines.push_back({"Verdict", titleOf(qualification.verdict()) + ". " + describeVerdict(qualification, terms),
+                     SummaryLine::Topic::Verdict});
+    if (report.slices) {
+        lines.push_back({"Hidden slices", describeSlices(contract, *report.slices)});
     }
     lines.insert(lines.end(), {{"Evidence", describeEvidence(contract)},
                                {"Read from", describeImport(contract.cohortName, contract.settings)},

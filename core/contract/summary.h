@@ -6,7 +6,7 @@ namespace calibrant {
 
 struct SummaryLine {
     /// For the lines that some views leave out.
-    enum class Topic : std::uint8_t { Other, VersionAndDates, Capacity };
+    enum class Topic : std::uint8_t { Other, VersionAndDates, Capacity, Verdict };
 
     std::string heading;
     std::string text;

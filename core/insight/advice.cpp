@@ -3,16 +3,47 @@
 #include "base/format.h"
 #include "policy/cutoffs.h"
 #include "policy/decision.h"
+#include "policy/verdict.h"
 
 namespace calibrant {
 namespace {
 
 using format::amount;
 
-const Failure* failureOf(const Analysis& analysis, Gate gate) {
-    const auto& failures = analysis.qualification.failures;
-    const auto found = std::ranges::find(failures, gate, &Failure::gate);
-    return found == failures.end() ? nullptr : &*found;
+Advice adviceOnWrong(const Qualification& verdict) {
+    if (verdict.failures[0].gate == Gate::Slices) {
+        return {Advice::Kind::ImproveModel,
+                "Improve the model: it is wrong for one kind of case, which one calibrator for all cannot mend. Check "
+                "first that the slice's columns are known before the outcome."};
+    }
+    return {Advice::Kind::Recalibrate, verdict.hasFailed(Gate::Events)
+                                           ? "Recalibrate on more rows: the probabilities are shown to be wrong, but "
+                                             "these rows are too few to fit a calibrator on."
+                                           : "Recalibrate: the probabilities are shown to be wrong, by more than the "
+                                             "limits allow and chance explains."};
+}
+
+Advice adviceOnUnproven(const Qualification& verdict, const Gates& gates) {
+    using enum Advice::Kind;
+    const std::string lead = "nothing is shown to be wrong, but ";
+    if (verdict.hasFailed(Gate::Events) || verdict.hasFailed(Gate::Regret)) {
+        // With groups, it is each one's own events that count, and its failure says how many.
+        const bool isKnown =
+            verdict.regret && verdict.regret->moreEvents(gates.maxRegret) > 0 && !verdict.failures[0].group;
+        return {CollectLabels, "Collect more labels: " + lead +
+                                   (isKnown ? "it takes " + describeMoreEvents(*verdict.regret, gates.maxRegret) +
+                                                  " to show that the probabilities are right."
+                                            : "there are too few events to show that the probabilities are right.")};
+    }
+    if (verdict.hasFailed(Gate::Brier)) {
+        return {ImproveModel, "Improve the model: " + lead + "it tells little more than the base rate does."};
+    }
+    if (verdict.hasFailed(Gate::Support) || verdict.hasFailed(Gate::Gap)) {
+        return {CollectLabels,
+                "Mend the bins, or collect more labels: " + lead + "some scores have too few rows to be judged."};
+    }
+    return {MendEvidence, "Mend the evidence: the probabilities are not shown to be wrong, but a check fails. " +
+                              verdict.failures[0].finding};
 }
 
 } // namespace
@@ -21,7 +52,7 @@ Advice adviceOn(const Analysis& analysis) {
     using enum Advice::Kind;
     const Report& report = analysis.report;
     const Figure& auc = report.metrics.auc;
-    const auto has = [&](BinStatus status) { return std::ranges::count(report.bins, status, &Bin::status) > 0; };
+
     if (auc.interval.high < 0.55) {
         return {
             ImproveModel,
@@ -34,42 +65,21 @@ Advice adviceOn(const Analysis& analysis) {
         return {Recalibrate,
                 "Recalibrate: these raw scores rank cases, but need a calibrator to become probabilities."};
     }
-    if (failureOf(analysis, Gate::Bias) != nullptr || has(BinStatus::Miscalibrated)) {
-        return {Recalibrate,
-                failureOf(analysis, Gate::Events) != nullptr
-                    ? "Recalibrate on more rows: the probabilities are off by more than chance explains, but these are "
-                      "too few to fit a calibrator on."
-                    : "Recalibrate: the probabilities are off by more than chance explains, so a threshold "
-                      "derived from costs will be off too."};
-    }
-    if (failureOf(analysis, Gate::Events) != nullptr) {
-        return {CollectLabels,
-                "Collect more labels: there are too few rows to tell whether the probabilities are right."};
-    }
-    const auto isUnsure = [](const Bin& bin) {
-        return bin.status == BinStatus::Inconclusive || bin.status == BinStatus::Thin;
-    };
-    if (const auto first = std::ranges::find_if(report.bins, isUnsure); first != report.bins.end()) {
-        const auto others = static_cast<double>(std::ranges::count_if(report.bins, isUnsure) - 1);
-        return {CollectLabels, "Collect more labels, or widen the bins: there are too few rows to judge " +
-                                   first->label() + (others > 0 ? " and " + format::counted(others, "more bin") : "") +
-                                   '.'};
-    }
-    if (failureOf(analysis, Gate::Brier) != nullptr) {
-        return {ImproveModel,
-                "Improve the model: its probabilities are about right, but tell little more than the base rate does."};
+    switch (analysis.qualification.verdict()) {
+    case Verdict::Wrong: return adviceOnWrong(analysis.qualification);
+    case Verdict::Unproven: return adviceOnUnproven(analysis.qualification, analysis.terms->gates);
+    case Verdict::Qualified: break;
     }
     if (const ResolvedPolicy* policy = analysis.policy()) {
         const Bill bill = report.bill(*policy);
         const double saving = bill.total() - bill.costModelTotal;
         if (saving > 0.01 * std::abs(bill.total())) {
             return {MoveThreshold,
-                    "Move the threshold: the probabilities hold, and the cost model's threshold would save " +
+                    "Move the threshold: the probabilities qualify, and the cost model's threshold would save " +
                         amount(saving) + " on this cohort."};
         }
     }
-    return {Keep,
-            "The probabilities hold overall, so follow the cost model; to lower the cost further, improve the model."};
+    return {Keep, "The probabilities qualify, so follow the cost model; to lower the cost further, improve the model."};
 }
 
 std::optional<BinNeeds> needsOf(const Bin& bin, const Analysis& analysis) {

@@ -5,14 +5,14 @@
 namespace calibrant {
 
 struct Advice {
-    enum class Kind : std::uint8_t { ImproveModel, Recalibrate, CollectLabels, MoveThreshold, Keep };
+    enum class Kind : std::uint8_t { ImproveModel, Recalibrate, CollectLabels, MoveThreshold, Keep, MendEvidence };
     Kind kind = Kind::Keep;
     std::string sentence;
 };
-inline constexpr Names<Advice::Kind, 5> kAdviceNames{
-    {"improve-model", "recalibrate", "collect-labels", "move-threshold", "keep"}};
+inline constexpr Names<Advice::Kind, 6> kAdviceNames{
+    {"improve-model", "recalibrate", "collect-labels", "move-threshold", "keep", "mend-evidence"}};
 
-/// The one thing most worth doing next.
+/// The one thing most worth doing next. It follows from the verdict.
 Advice adviceOn(const Analysis& analysis);
 
 /// What an empty, thin or inconclusive bin lacks.

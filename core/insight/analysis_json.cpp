@@ -10,6 +10,7 @@
 #include "insight/sampling_noise.h"
 #include "insight/sensitivity.h"
 #include "policy/report_json.h"
+#include "policy/verdict.h"
 #include "stats/curves.h"
 
 #include <nlohmann/json.hpp>
@@ -40,7 +41,7 @@ void addDerivedFigures(Json& json, const Analysis& analysis) {
 
 Json partJson(Json json, const Analysis& analysis) {
     json.update(reportJson(analysis.report, analysis.terms, analysis.qualification));
-    json.erase("gate_inputs");
+
     addDerivedFigures(json, analysis);
     return json;
 }
@@ -74,15 +75,18 @@ Json rowsJson(const Items& items, const FiguresOf& figuresOf) {
 
 } // namespace
 
-Json groupsJson(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole, Instant now) {
+Json groupsJson(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole) {
     Json list = Json::array();
-    forEachGroupFinding(evidence, groups, whole, now, [&](const GroupFinding& group) {
-        list.push_back(partJson({{"name", group.name}, {"hidden_bias", group.hiddenBias.has_value()}}, group.analysis));
+    forEachGroupFinding(evidence, groups, whole, [&](const GroupFinding& group) {
+        list.push_back(partJson({{"name", group.name},
+                                 {"verdict", kVerdictNames(group.verdict())},
+                                 {"hidden_bias", isHiddenByWhole(group, whole)}},
+                                group.analysis));
     });
     return list;
 }
 
-Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant now) {
+Json analysisJson(const Evidence& evidence, const Analysis& analysis) {
     Json json =
         identifiedReportJson(analysis.report, analysis.terms, analysis.qualification, evidence.id, evidence.skipped());
     for (std::size_t i = 0; i < analysis.report.bins.size(); ++i) {
@@ -95,7 +99,8 @@ Json analysisJson(const Evidence& evidence, const Analysis& analysis, Instant no
     }
     addDerivedFigures(json, analysis);
     const Advice advice = adviceOn(analysis);
-    json["groups"] = groupsJson(evidence, evidence.groups, analysis, now);
+    json["groups"] = groupsJson(evidence, evidence.groups, analysis);
+    json["qualification"]["message"] = describeVerdict(analysis.qualification, analysis.terms);
     json["calibrator"] = evidence.calibrator ? calibratorJson(*evidence.calibrator) : Json();
     if (evidence.calibrator) {
         // Only `source` depends on a file's name.
@@ -196,10 +201,11 @@ Json sensitivityJson(const Evidence& evidence, const ResolvedPolicy& policy, con
                                        : Json()}};
 }
 
-Json scenariosJson(const Evidence& evidence, const Study& study, Instant now) {
+Json scenariosJson(const Evidence& evidence, const Study& study, Instant now, const SliceSearch* search) {
     Json list = Json::array();
     for (const Scenario& scenario : study.scenarios) {
-        const Json figures = partJson(Json::object(), price(evidence, withScenario(study.terms, scenario), now));
+        const Json figures =
+            partJson(Json::object(), price(evidence, withScenario(study.terms, scenario), now, search));
         list.push_back(
             {{"name", scenario.name}, {"policy", figures["policy"]}, {"qualification", figures["qualification"]}});
     }

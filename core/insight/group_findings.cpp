@@ -1,31 +1,40 @@
 #include "insight/group_findings.h"
 
+#include "policy/verdict.h"
+
 namespace calibrant {
-namespace {
-
-std::optional<std::string> hiddenBiasOf(const Analysis& group, const Analysis& whole) {
-    // Among hundreds of small groups, one surprising row is no finding.
-    const auto& failures = group.qualification.failures;
-    const auto bias = std::ranges::find_if(failures, [&](const Failure& failure) {
-        return failure.gate == Gate::Bias && failure.rows >= whole.terms->gates.minSupport;
-    });
-    return bias != failures.end() && !whole.qualification.hasFailed(Gate::Bias) ? std::optional(bias->finding)
-                                                                                : std::nullopt;
-}
-
-} // namespace
 
 void forEachGroupFinding(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole,
-                         Instant now, const std::function<void(GroupFinding)>& visit) {
+                         const std::function<void(GroupFinding)>& visit) {
     for (const Population& group : groups) {
-        GroupFinding finding{group.name, priceGroup(evidence, group, whole, now), {}};
-        finding.hiddenBias = hiddenBiasOf(finding.analysis, whole);
-        visit(std::move(finding));
+        visit({group.name, priceGroup(evidence, group, whole, groups.size())});
     }
 }
 
-std::string describeHiddenBias(const GroupFinding& group) {
-    return inQuotes(group.name) + " is biased, though the whole is not. " + group.hiddenBias.value_or("");
+bool isAnyGroupWrong(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole) {
+    bool isWrong = false;
+    forEachGroupFinding(evidence, groups, whole,
+                        [&](const GroupFinding& group) { isWrong = isWrong || group.verdict() == Verdict::Wrong; });
+    return isWrong;
+}
+
+bool isHiddenByWhole(const GroupFinding& group, const Analysis& whole) {
+    return group.verdict() == Verdict::Wrong && whole.qualification.verdict() != Verdict::Wrong;
+}
+
+std::string titleOf(const GroupFinding& group) {
+    const Report& report = group.analysis.report;
+    if (group.analysis.isMember) {
+        return titleOf(group.verdict());
+    }
+    if (report.decided().rows == 0) {
+        return report.bins.empty() ? "Not judged" : "All held";
+    }
+    return Names<Verdict, 3>{{"Fine", "Too small to tell", "Wrong"}}(group.verdict());
+}
+
+std::string describeWrongGroup(const GroupFinding& group) {
+    return inQuotes(group.name) + " is wrong. " + group.analysis.qualification.failures.at(0).finding;
 }
 
 } // namespace calibrant

@@ -8,15 +8,23 @@ namespace calibrant {
 struct GroupFinding {
     std::string name;
     Analysis analysis;
-    /// The finding, if the group fails the `bias` test and the whole cohort does not.
-    std::optional<std::string> hiddenBias;
+
+    [[nodiscard]] Verdict verdict() const { return analysis.qualification.verdict(); }
 };
 
 /// Hands them to `visit` one at a time, since thousands of groups with many bins take much memory.
 void forEachGroupFinding(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole,
-                         Instant now, const std::function<void(GroupFinding)>& visit);
+                         const std::function<void(GroupFinding)>& visit);
 
-/// The group must have a hidden bias.
-std::string describeHiddenBias(const GroupFinding& group);
+bool isAnyGroupWrong(const Evidence& evidence, const std::vector<Population>& groups, const Analysis& whole);
+
+/// Whether the group is wrong although the whole cohort's verdict does not say so.
+bool isHiddenByWhole(const GroupFinding& group, const Analysis& whole);
+
+/// "Fine", "Too small to tell" or "Wrong". A group that has a policy of its own is qualified or unproven instead.
+std::string titleOf(const GroupFinding& group);
+
+/// The group must be wrong.
+std::string describeWrongGroup(const GroupFinding& group);
 
 } // namespace calibrant

@@ -1,7 +1,9 @@
 #include "insight/remedies.h"
 
+#include "base/format.h"
 #include "policy/signing_rules.h"
 #include "study/bin_edits.h"
+#include "table/cells.h"
 
 namespace calibrant {
 namespace {
@@ -26,6 +28,8 @@ public:
         case Gate::Mature: mature(now); break;
         case Gate::Fresh: fresh(now); break;
         case Gate::Brier: brier(); break;
+        case Gate::Regret: regret(); break;
+        case Gate::Slices: remedies_.push_back({"Look at the slice…", Remedy::Kind::ShowSlices}); break;
         case Gate::Events: break;
         }
         if (remedies_.empty()) {
@@ -56,8 +60,7 @@ private:
 
     void support() {
         if (!failure_.action) {
-            holdBins();
-            autoBins();
+            mendBins();
             return;
         }
         const auto member = memberAtFault();
@@ -71,11 +74,41 @@ private:
 
     void gap() {
         if (failure_.cause == Failure::Cause::InconclusiveBins) {
-            autoBins();
+            mendBins();
         } else {
             recalibrate();
+            holdBins();
         }
+    }
+
+    /// The first remedy mends every bin that needs it, not only those of this failure.
+    void mendBins() {
+        const Terms mended = withBinsMended(study_.terms, analysis_.terms, analysis_.report);
         holdBins();
+        if (mended != remedies_.back().study.terms && mended != withEdgesFixed(study_.terms, analysis_.terms) &&
+            mended != study_.terms) {
+            change("Mend the bins").terms = mended;
+            std::ranges::reverse(remedies_);
+        }
+        autoBins();
+    }
+
+    void regret() {
+        if (failure_.showsError()) {
+            recalibrate();
+            return;
+        }
+        // With groups, the limit must do for each.
+        double needed = 0;
+        for (std::size_t i = 0; i < analysis_.report.parts().size(); ++i) {
+            needed = std::max(
+                needed,
+                regretOf(analysis_.report.parts()[i], analysis_.policy()->parts()[i]).value_or(Regret{}).limitNeeded());
+        }
+        const double limit = std::ceil(100 * needed) / 100;
+        change(limit > 1 ? "Waive the limit" : "Widen the limit to " + format::amount(std::round(100 * limit)) + '%')
+            .terms.gates.maxRegret = limit > 1 ? kInfinity : limit;
+        remedies_.push_back({"Use a larger cohort…", Remedy::Kind::OpenAnotherCohort});
     }
 
     void coverage() {
@@ -157,6 +190,23 @@ private:
 };
 
 } // namespace
+
+std::optional<Study> withCategoryHeld(Study study, const std::string& column, const std::string& category,
+                                      const std::vector<std::string>& categories) {
+    Terms& terms = study.terms;
+    if (!terms.costs || (terms.groups && columnKey(terms.groups->column) != columnKey(column))) {
+        return std::nullopt;
+    }
+    PolicyGroups groups{column, {}};
+    for (const std::string& name : categories) {
+        groups.members[name] = {};
+    }
+    groups = terms.groups.value_or(groups);
+    groups.members.erase(category);
+    study.cohort.settings.by = column;
+    terms.groups = groups;
+    return groups.members.empty() || groups.members.size() > kMaxMembers ? std::nullopt : std::optional(study);
+}
 
 std::vector<Remedy> remediesFor(const Failure& failure, const Study& study, const Analysis& analysis, Instant now) {
     return Advisor(failure, study, analysis).run(now);

@@ -8,6 +8,7 @@
 #include "insight/group_findings.h"
 #include "policy/cutoffs.h"
 #include "policy/report_json.h"
+#include "policy/verdict.h"
 
 namespace calibrant {
 namespace {
@@ -29,8 +30,9 @@ ReportSection cohortSection(const Evidence& evidence, const Sums& all) {
     return section;
 }
 
-ReportSection verdictSection(const Qualification& qualification) {
-    ReportSection section{qualification.qualified() ? "Qualified: no gate fails." : "Not qualified."};
+ReportSection verdictSection(const Analysis& analysis, bool hasColumnsLeft) {
+    const Qualification& qualification = analysis.qualification;
+    ReportSection section{titleOf(qualification.verdict()) + ". " + describeVerdict(qualification, analysis.terms)};
     for (const Failure& failure : qualification.failures) {
         section.say('[' + kGateNames(failure.gate) + "] " + failure.finding);
         section.blocks.emplace_back(Paragraph{failure.remedy, true});
@@ -40,6 +42,21 @@ ReportSection verdictSection(const Qualification& qualification) {
     if (!unchecked.empty()) {
         section.say("Unchecked, for want of input or of rows to judge: " + join(unchecked) + '.');
     }
+    if (hasColumnsLeft) {
+        section.say("The file's other columns were not searched for hidden slices. Give --slices; export always does.");
+    }
+    return section;
+}
+
+ReportSection slicesSection(const SliceFindings& found, const Analysis& analysis) {
+    ReportSection section{"Hidden slices, in " + counted(found.columnsSearched, "other column")};
+    for (const Slice& slice : found.slices) {
+        section.say(describeSlice(slice, analysis.report, analysis.policy()) + " (" + counted(slice.sums.rows, "row") +
+                    (analysis.terms->slices.accepted.contains(slice.description) ? ", accepted)" : ")"));
+    }
+    section.say(found.slices.empty() ? "None is confirmed."
+                                     : "A column that is known only after the outcome always looks like a slice. Name "
+                                       "such a column with --after-outcome.");
     return section;
 }
 
@@ -61,12 +78,12 @@ ReportSection binsSection(const Analysis& analysis) {
     return section;
 }
 
-ReportSection metricsSection(const Metrics& metrics, std::size_t kind) {
+ReportSection metricsSection(const Metrics& metrics, std::size_t kind, Verdict verdict) {
     ReportTable table{"lll", {}};
     for (const MetricField& field : kMetricFields) {
         if (static_cast<std::size_t>(field.kind) == kind) {
-            table.rows.push_back(
-                {std::string(field.label), describeFigure(metrics, field), explainFigure(metrics, field)});
+            table.rows.push_back({std::string(field.label), describeFigure(metrics, field),
+                                  explainFigure(metrics, field, verdict == Verdict::Wrong)});
         }
     }
     const auto& [name, question] = kMetricKinds.at(kind);
@@ -125,16 +142,20 @@ ReportSection policySection(const Analysis& analysis, const ResolvedPolicy& poli
 
 } // namespace
 
-ReportSections reportSections(const Evidence& evidence, const Analysis& analysis, Instant now) {
+ReportSections reportSections(const Evidence& evidence, const Analysis& analysis) {
     const Report& report = analysis.report;
-    ReportSections sections{cohortSection(evidence, report.all),
-                            verdictSection(analysis.qualification),
-                            {{}, {Paragraph{"Advice. " + adviceOn(analysis).sentence}}}};
+    ReportSections sections{
+        cohortSection(evidence, report.all),
+        verdictSection(analysis, !report.slices && hasColumnsToSearch(evidence, analysis.terms->slices)),
+        {{}, {Paragraph{"Advice. " + adviceOn(analysis).sentence}}}};
+    if (report.slices) {
+        sections.push_back(slicesSection(*report.slices, analysis));
+    }
     if (!report.bins.empty()) {
         sections.push_back(binsSection(analysis));
     }
     for (std::size_t kind = 0; kind < kMetricKinds.size(); ++kind) {
-        sections.push_back(metricsSection(report.metrics, kind));
+        sections.push_back(metricsSection(report.metrics, kind, analysis.qualification.verdict()));
     }
     if (const ResolvedPolicy* policy = analysis.policy()) {
         sections.push_back(policySection(analysis, *policy));
@@ -142,7 +163,12 @@ ReportSections reportSections(const Evidence& evidence, const Analysis& analysis
         sections.emplace_back().say("No costs are declared, so no threshold is priced. Give --cost-fp and --cost-fn.");
     }
     if (!evidence.groups.empty()) {
-        sections.push_back(groupsSection("Groups", evidence, evidence.groups, analysis, now));
+        sections.push_back(groupsSection("Groups", evidence, evidence.groups, analysis));
+        // Its first block is the table, and each of the others names a wrong group.
+        if (const std::size_t wrong = sections.back().blocks.size() - 1; wrong > 0) {
+            sections[1].say("The model is wrong for " + counted(static_cast<double>(wrong), "group") +
+                            "; see Groups below.");
+        }
     }
     sections.emplace_back().say(
         std::vector{"Evidence " + evidence.id, "Report   " + reportId(evidence.id, analysis.terms, report)});
@@ -150,23 +176,18 @@ ReportSections reportSections(const Evidence& evidence, const Analysis& analysis
 }
 
 ReportSection groupsSection(const std::string& title, const Evidence& evidence, const std::vector<Population>& groups,
-                            const Analysis& whole, Instant now) {
+                            const Analysis& whole) {
     std::vector<std::string> warnings;
-    ReportTable table{"lrrrrrrl", {"Group", "Rows", "Events", "Brier", "Largest gap", "AUC", "Cost", "Failed gates"}};
-    forEachGroupFinding(evidence, groups, whole, now, [&](const GroupFinding& group) {
+    ReportTable table{"lrrrrrrl", {"Group", "Rows", "Events", "Brier", "Largest gap", "AUC", "Cost", "Verdict"}};
+    forEachGroupFinding(evidence, groups, whole, [&](const GroupFinding& group) {
         const Report& report = group.analysis.report;
-        if (group.hiddenBias) {
-            warnings.push_back(describeHiddenBias(group));
+        if (group.verdict() == Verdict::Wrong) {
+            warnings.push_back(describeWrongGroup(group));
         }
-        std::vector<std::string> failed;
-        for (const Failure& failure : group.analysis.qualification.failures) {
-            failed.push_back(kGateNames(failure.gate));
-        }
-        failed.erase(std::ranges::unique(failed).begin(), failed.end());
         table.rows.push_back({group.name.empty() ? "(blank)" : group.name, amount(report.all.rows),
                               amount(report.all.events), probability(report.metrics.brier.value),
                               probability(report.metrics.maxGap.value), probability(report.metrics.auc.value),
-                              amount(group.analysis.totalCost()), failed.empty() ? "none" : join(failed)});
+                              amount(group.analysis.totalCost()), titleOf(group)});
     });
     ReportSection section{title, {table}};
     section.say(warnings);
@@ -185,12 +206,12 @@ ReportSection sensitivitySection(const Evidence& evidence, const ResolvedPolicy&
     return section;
 }
 
-ReportSection scenariosSection(const Evidence& evidence, const Study& study, Instant now) {
-    ReportTable table{"llrl", {"Scenario", "Threshold", "Total cost", "Qualifies"}};
+ReportSection scenariosSection(const Evidence& evidence, const Study& study, Instant now, const SliceSearch* search) {
+    ReportTable table{"llrl", {"Scenario", "Threshold", "Total cost", "Verdict"}};
     for (const Scenario& scenario : study.scenarios) {
-        const Analysis analysis = price(evidence, withScenario(study.terms, scenario), now);
+        const Analysis analysis = price(evidence, withScenario(study.terms, scenario), now, search);
         table.rows.push_back({scenario.name, describeThresholds(analysis.report.cutoffs), amount(analysis.totalCost()),
-                              analysis.qualification.qualified() ? "yes" : "no"});
+                              titleOf(analysis.qualification.verdict())});
     }
     return {"Scenarios", {table}};
 }
@@ -213,14 +234,15 @@ ReportSection comparisonSection(const ModelComparison& comparison) {
 }
 
 ReportSection candidatesSection(const std::vector<Candidate>& candidates, const Terms& terms, Instant now) {
-    ReportTable table{"lrrrrl", {"Calibrator", "Brier", "Log loss", "Largest gap", "Cost", ""}};
+    ReportTable table{"lrrrrl", {"Calibrator", "Brier", "Log loss", "Largest gap", "Cost", "Verdict"}};
     const std::vector<Analysis> analyses = priceCandidates(candidates, terms, now);
     for (const Candidate& candidate : candidates) {
         const Analysis& analysis = analyses[table.rows.size()];
         const Metrics& metrics = analysis.report.metrics;
         table.rows.push_back({candidate.method ? kMethodNames(*candidate.method) : "none",
                               format::metric(metrics.brier.value), format::metric(metrics.logLoss.value),
-                              format::metric(metrics.maxGap.value), amount(analysis.totalCost()), candidate.fault});
+                              format::metric(metrics.maxGap.value), amount(analysis.totalCost()),
+                              candidate.evidence ? titleOf(analysis.qualification.verdict()) : candidate.fault});
     }
     return {"Calibrators, all in the same bins, on the rows that none was fitted on", {table}};
 }

@@ -32,7 +32,7 @@ public:
             add(result.bins, bin.label(), bin.sums.weight() / promised.all.weight());
         }
         for (const std::string& name : terms_.hasGroups() ? log.groupNames : std::vector<std::string>()) {
-            Slice& group = add(result.groups, name, kUndefined);
+            LiveSlice& group = add(result.groups, name, kUndefined);
             if (const auto index = terms_.memberIndex(name)) {
                 const Report& member = promised.members.at(*index);
                 group.promisedShare = member.all.weight() / promised.all.weight();
@@ -55,12 +55,12 @@ public:
         }
         result_.whole.slotCount = 0;
         for (std::size_t i = 0; i < batches.size() && capacity.limit > 0; ++i) {
-            Slice& period = result_.periods[i];
+            LiveSlice& period = result_.periods[i];
             period.slotCount = capacity.limit * std::max(batches[i], std::ceil(period.givenSlots / capacity.limit));
             result_.whole.slotCount += period.slotCount;
         }
-        for (std::vector<Slice>* slices : {&result_.groups, &result_.actions, &result_.bins}) {
-            for (Slice& slice : *slices) {
+        for (std::vector<LiveSlice>* slices : {&result_.groups, &result_.actions, &result_.bins}) {
+            for (LiveSlice& slice : *slices) {
                 slice.slotCount = result_.whole.slotCount;
             }
         }
@@ -97,8 +97,8 @@ private:
         Price price;
     };
 
-    static Slice& add(std::vector<Slice>& slices, const std::string& name, double promisedShare) {
-        Slice& slice = slices.emplace_back();
+    static LiveSlice& add(std::vector<LiveSlice>& slices, const std::string& name, double promisedShare) {
+        LiveSlice& slice = slices.emplace_back();
         slice.name = name;
         slice.promisedShare = promisedShare;
         return slice;
@@ -121,7 +121,7 @@ private:
         }
     }
 
-    void count(Slice& slice, const LiveCase& one, const Facts& facts) const {
+    void count(LiveSlice& slice, const LiveCase& one, const Facts& facts) const {
         ++slice.decisions;
         if (one.isHeld()) {
             ++slice.held;
@@ -186,7 +186,7 @@ Analysis judge(const LiveLog& log, const FairSample& sample, Instant at, Progres
 }
 
 void addAlerts(Monitoring& result, const LiveLog& log, const FairSample& sample, Instant at) {
-    const Slice& all = result.whole;
+    const LiveSlice& all = result.whole;
     const ResolvedPolicy& terms = log.contract.terms;
     const auto alert = [&](Alert::Kind kind, const std::string& message) { result.alerts.push_back({kind, message}); };
     if (all.unlabelled > 0 && !sample.hasAudit()) {
@@ -239,7 +239,7 @@ Monitoring monitor(const LiveLog& log, Instant at, Progress& progress) {
     if (const auto& capacity = log.contract.terms.capacity) {
         slicer.countSlots(*capacity);
     }
-    std::ranges::sort(result.groups, {}, &Slice::name);
+    std::ranges::sort(result.groups, {}, &LiveSlice::name);
     const LogWindows stretches(log, at);
     const Drift drift = driftOf(stretches.whole, log.contract.report);
     result.movedShare = drift.movedShare;
@@ -247,7 +247,9 @@ Monitoring monitor(const LiveLog& log, Instant at, Progress& progress) {
     if (sample.basis() != Basis::None) {
         Analysis live = judge(log, sample, at, progress);
         for (const Failure& failure : live.qualification.failures) {
-            if (failure.gate == Gate::Bias) {
+            // The live rows are judged with no capacity, so their regret is the policy's own only if it has none.
+            if (failure.gate == Gate::Bias ||
+                (failure.gate == Gate::Regret && failure.showsError() && !log.contract.terms.capacity)) {
                 result.alerts.push_back(
                     {Alert::Kind::Bias,
                      failure.finding + " Start the next version from these outcomes, and recalibrate."});

@@ -6,7 +6,7 @@
 namespace calibrant {
 
 /// What became of some of the log's cases.
-struct Slice {
+struct LiveSlice {
     std::string name;
     double decisions = 0;
     double held = 0;
@@ -55,14 +55,14 @@ inline constexpr Names<Alert::Kind, 8> kAlertNames{
 /// A live policy as of one moment.
 struct Monitoring {
     Basis basis = Basis::None;
-    Slice whole;
+    LiveSlice whole;
     /// Days, weeks or months, by the log's span, each with its first day.
-    std::vector<Slice> periods;
+    std::vector<LiveSlice> periods;
     std::vector<Day> periodStarts;
-    std::vector<Slice> groups;
+    std::vector<LiveSlice> groups;
     /// The contract's actions, and then the held cases.
-    std::vector<Slice> actions;
-    std::vector<Slice> bins;
+    std::vector<LiveSlice> actions;
+    std::vector<LiveSlice> bins;
     /// Cases that have a probability, whether or not it is in a bin.
     double scored = 0;
     /// Of the whole log. See Drift.

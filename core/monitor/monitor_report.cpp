@@ -18,7 +18,7 @@ Json sampleJson(const CostSample& sample) {
                                      {"rows", figureJson(sample.rows())}};
 }
 
-Json sliceJson(const Slice& slice) {
+Json sliceJson(const LiveSlice& slice) {
     Json json;
     for (const auto& [key, figure] :
          std::initializer_list<std::pair<const char*, double>>{{"decisions", slice.decisions},
@@ -49,16 +49,16 @@ Json sliceJson(const Slice& slice) {
     return json;
 }
 
-Json slicesJson(const std::vector<Slice>& slices) {
+Json slicesJson(const std::vector<LiveSlice>& slices) {
     Json list = Json::array();
-    for (const Slice& slice : slices) {
+    for (const LiveSlice& slice : slices) {
         list.emplace_back(Json{{"name", slice.name}}).update(sliceJson(slice));
     }
     return list;
 }
 
 std::string describeCost(const Monitoring& result) {
-    const Slice& all = result.whole;
+    const LiveSlice& all = result.whole;
     const std::string promise = "The signed evidence promised " + amount(all.promisedCost) + " a decided case.";
     if (result.basis == Basis::None) {
         return "Not known. " + promise;
@@ -130,7 +130,7 @@ Json monitorJson(const LiveLog& log, const Monitoring& result, const std::option
 }
 
 std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result, const std::optional<Shadow>& shadow) {
-    const Slice& all = result.whole;
+    const LiveSlice& all = result.whole;
     std::vector<std::string> holds;
     for (const auto& [reason, count] : all.heldBy) {
         holds.push_back(amount(count) + (reason == Reason::Unsupported ? " with no evidence for their score"
@@ -183,39 +183,40 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
     return lines;
 }
 
-std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices) {
+std::vector<SliceColumn> columnsFor(const std::vector<LiveSlice>& slices) {
     std::vector<SliceColumn> columns{
-        {"Cases", "Decided or held.", &Slice::decisions, amount},
-        {"Held", "Given no decision.", &Slice::held, amount, false,
-         [](const Slice& slice) {
+        {"Cases", "Decided or held.", &LiveSlice::decisions, amount},
+        {"Held", "Given no decision.", &LiveSlice::held, amount, false,
+         [](const LiveSlice& slice) {
              std::vector<std::string> lines;
              for (const auto& [reason, count] : slice.heldBy) {
                  lines.push_back(amount(count) + ' ' + kReasonNames(reason));
              }
              return join(lines, "\n");
          }},
-        {"Abstained", "Given the action named abstain.", &Slice::abstentions, amount},
-        {"Overridden", "Another action was taken than the policy's.", &Slice::overrides, amount},
-        {"Capacity used", "The share of the batches' slots that these cases took.", &Slice::capacityUse,
+        {"Abstained", "Given the action named abstain.", &LiveSlice::abstentions, amount},
+        {"Overridden", "Another action was taken than the policy's.", &LiveSlice::overrides, amount},
+        {"Capacity used", "The share of the batches' slots that these cases took.", &LiveSlice::capacityUse,
          format::percent},
-        {"Turned away", "Worth the limited action, but no slot was left.", &Slice::turnedAway, amount},
-        {"Not yet final", "Immature: the horizon has not passed.", &Slice::immature, amount},
-        {"No outcome", "Mature, but unlabelled.", &Slice::unlabelled, amount},
+        {"Turned away", "Worth the limited action, but no slot was left.", &LiveSlice::turnedAway, amount},
+        {"Not yet final", "Immature: the horizon has not passed.", &LiveSlice::immature, amount},
+        {"No outcome", "Mature, but unlabelled.", &LiveSlice::unlabelled, amount},
         {"Judged on", "The mature, fairly sampled cases behind the figures to the right.",
-         [](const Slice& slice) { return slice.fair.rows; }, amount},
-        {"Predicted", "The mean probability.", [](const Slice& slice) { return slice.fair.meanScore(); },
+         [](const LiveSlice& slice) { return slice.fair.rows; }, amount},
+        {"Predicted", "The mean probability.", [](const LiveSlice& slice) { return slice.fair.meanScore(); },
          format::probability},
-        {"Observed", "The event rate.", [](const Slice& slice) { return slice.fair.eventRate(); }, format::probability},
-        {"Gap", "Between the two.", [](const Slice& slice) { return slice.fair.gap(); },
+        {"Observed", "The event rate.", [](const LiveSlice& slice) { return slice.fair.eventRate(); },
+         format::probability},
+        {"Gap", "Between the two.", [](const LiveSlice& slice) { return slice.fair.gap(); },
          [](double gap) { return format::fixed(gap, 4); }, true},
-        {"Brier", "The mean squared error.", &Slice::brier, format::metric},
-        {"Cost a case", "Of the policy's own actions.", [](const Slice& slice) { return slice.policyCost.mean(); },
+        {"Brier", "The mean squared error.", &LiveSlice::brier, format::metric},
+        {"Cost a case", "Of the policy's own actions.", [](const LiveSlice& slice) { return slice.policyCost.mean(); },
          amount},
-        {"Promised", "The cost a case in the signed evidence.", &Slice::promisedCost, amount},
+        {"Promised", "The cost a case in the signed evidence.", &LiveSlice::promisedCost, amount},
         {"Paid", "Realized cost: the actions really taken, where every mature case has its outcome.",
-         [](const Slice& slice) { return slice.fair.rows > 0 ? slice.realizedCost() : kUndefined; }, amount}};
+         [](const LiveSlice& slice) { return slice.fair.rows > 0 ? slice.realizedCost() : kUndefined; }, amount}};
     std::erase_if(columns, [&](const SliceColumn& column) {
-        return std::ranges::none_of(slices, [&](const Slice& slice) {
+        return std::ranges::none_of(slices, [&](const LiveSlice& slice) {
             return column.showsZero ? !std::isnan(column.figure(slice)) : std::abs(column.figure(slice)) > 0;
         });
     });

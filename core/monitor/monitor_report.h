@@ -15,15 +15,15 @@ std::vector<SummaryLine> summarize(const LiveLog& log, const Monitoring& result,
 struct SliceColumn {
     std::string title;
     std::string explanation;
-    std::function<double(const Slice&)> figure;
+    std::function<double(const LiveSlice&)> figure;
     std::string (*spell)(double);
     /// Whether a figure of 0 is worth a column.
     bool showsZero = false;
     /// More about one slice's figure, a line for each part.
-    std::string (*detail)(const Slice&) = nullptr;
+    std::string (*detail)(const LiveSlice&) = nullptr;
 };
 
 /// Those that have something to say of these slices.
-std::vector<SliceColumn> columnsFor(const std::vector<Slice>& slices);
+std::vector<SliceColumn> columnsFor(const std::vector<LiveSlice>& slices);
 
 } // namespace calibrant

@@ -28,8 +28,9 @@ struct BinScheme {
     bool operator==(const BinScheme&) const = default;
 };
 
-enum class BinStatus : std::uint8_t { Held, Empty, Thin, Miscalibrated, Inconclusive, Ok };
-inline constexpr Names<BinStatus, 6> kBinStatusNames{{"held", "empty", "thin", "miscalibrated", "inconclusive", "ok"}};
+enum class BinStatus : std::uint8_t { Held, Empty, Thin, Miscalibrated, Inconclusive, Ok, Weak };
+inline constexpr Names<BinStatus, 7> kBinStatusNames{
+    {"held", "empty", "thin", "miscalibrated", "inconclusive", "ok", "weak"}};
 
 /// The 95% Wilson score interval of a rate seen in `count` trials.
 Interval wilsonInterval(double rate, double count);

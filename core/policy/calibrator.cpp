@@ -24,6 +24,9 @@ double interpolated(const CalibratorMap& map, double score) {
 
 Json mapJson(const CalibratorMap& map) {
     Json json{{"input", map.isRaw ? "raw" : "probability"}};
+    if (map.bounds != Interval{0, 1}) {
+        json["bounds"] = intervalJson(map.bounds);
+    }
     if (map.method == Method::Isotonic) {
         json.update({{"scores", figuresJson(map.scores)}, {"probabilities", figuresJson(map.probabilities)}});
         return json;
@@ -56,7 +59,9 @@ CalibratorMap readMap(const JsonField& json, Method method) {
                   std::ranges::is_sorted(map.probabilities) && map.probabilities.front() >= 0 &&
                   map.probabilities.back() <= 1;
     }
-    if (!isSound || canonicalJson(mapJson(map)) != canonicalJson(json.value())) {
+    map.bounds = json.find("bounds") ? json.at("bounds").interval() : map.bounds;
+    if (!isSound || map.bounds.low < 0 || !within(map.bounds.high, map.bounds.low, 1) ||
+        canonicalJson(mapJson(map)) != canonicalJson(json.value())) {
         throw InputError(json.path() + " is not a map of its method that rises from 0 to 1.");
     }
     return map;
@@ -69,13 +74,14 @@ double CalibratorMap::input(double score) const {
 }
 
 double CalibratorMap::apply(double score) const {
+    const auto bounded = [this](double probability) { return std::clamp(probability, bounds.low, bounds.high); };
     if (method == Method::Isotonic) {
-        return interpolated(*this, score);
+        return bounded(interpolated(*this, score));
     }
     if (method == Method::Beta) {
-        return expit(times(slope, std::log(score)) - times(upperSlope, std::log1p(-score)) + intercept);
+        return bounded(expit(times(slope, std::log(score)) - times(upperSlope, std::log1p(-score)) + intercept));
     }
-    return expit(times(slope, input(score)) + intercept);
+    return bounded(expit(times(slope, input(score)) + intercept));
 }
 
 std::string CalibratorMap::id() const {

@@ -26,6 +26,8 @@ struct CalibratorMap {
     /// Isotonic is linear between these points, and level beyond the ends.
     std::vector<double> scores = {};
     std::vector<double> probabilities = {};
+    /// The least and the most that it yields, so that it is never certain. A contract of version 1 has none.
+    Interval bounds = {0, 1};
 
     [[nodiscard]] double apply(double score) const;
     /// What the slope multiplies, for Platt and temperature.

@@ -67,19 +67,29 @@ struct Scope {
     bool operator==(const Scope&) const = default;
 };
 
+inline constexpr std::int64_t kContractVersion = 2;
+
 struct Gates {
     double minSupport = 30;
     double minEvents = 100;
     double maxGap = 0.05;
-    double maxOddsRatio = 1.25;
+    double maxOddsRatio = 1.5;
     double maxBrier = 0.25;
     double maxHeldShare = 0.1;
     double maxAgeDays = 365;
+    /// Infinite where it is waived.
+    double maxRegret = 0.05;
+    /// Of the contract format whose rules apply. Only a stored contract has an earlier one.
+    std::int64_t version = kContractVersion;
+
+    [[nodiscard]] Gates defaults() const {
+        return {.maxOddsRatio = version == 1 ? 1.25 : Gates{}.maxOddsRatio, .version = version};
+    }
     bool operator==(const Gates&) const = default;
 };
 
 struct GateLimit {
-    enum class Range : std::uint8_t { Whole, Share, AboveOne };
+    enum class Range : std::uint8_t { Whole, Share, ShareOrNone, AboveOne };
 
     std::string_view key;
     std::string_view label;
@@ -87,11 +97,11 @@ struct GateLimit {
     Range range;
 
     [[nodiscard]] bool isLooserThanDefault(const Gates& gates) const {
-        return key.starts_with("min") ? gates.*value < Gates{}.*value : gates.*value > Gates{}.*value;
+        return key.starts_with("min") ? gates.*value < gates.defaults().*value : gates.*value > gates.defaults().*value;
     }
 };
 
-inline constexpr std::array<GateLimit, 7> kGateLimits{{
+inline constexpr std::array<GateLimit, 8> kGateLimits{{
     {"min_support", "Rows needed in a bin", &Gates::minSupport, GateLimit::Range::Whole},
     {"min_events", "Events needed", &Gates::minEvents, GateLimit::Range::Whole},
     {"max_gap", "Largest gap allowed", &Gates::maxGap, GateLimit::Range::Share},
@@ -99,7 +109,17 @@ inline constexpr std::array<GateLimit, 7> kGateLimits{{
     {"max_brier", "Largest Brier score allowed", &Gates::maxBrier, GateLimit::Range::Share},
     {"max_held_share", "Largest share held", &Gates::maxHeldShare, GateLimit::Range::Share},
     {"max_age_days", "Oldest evidence, in days", &Gates::maxAgeDays, GateLimit::Range::Whole},
+    {"max_regret", "Largest share of extra cost", &Gates::maxRegret, GateLimit::Range::ShareOrNone},
 }};
+
+/// What people have said of the slices that a search finds.
+struct SliceAnswers {
+    /// Columns that are known only after the outcome, and so are left out of the search.
+    std::set<std::string, std::less<>> afterOutcome;
+    /// The reason for each slice that is accepted as it is, by its description.
+    FieldTexts accepted;
+    bool operator==(const SliceAnswers&) const = default;
+};
 
 enum class BelowResolution : std::uint8_t { Hold, Zero };
 inline constexpr Names<BelowResolution, 2> kBelowResolutionNames{{"hold", "zero"}};
@@ -120,6 +140,7 @@ struct Declarations {
     std::set<std::string, std::less<>> attest;
     std::string notes;
     Gates gates;
+    SliceAnswers slices;
     /// The share of decisions whose outcome must be collected whatever the action.
     double auditShare = 0;
     Numeric numeric;

@@ -1,6 +1,9 @@
 #include "policy/gates.h"
 
 #include "base/format.h"
+#include "policy/bin_status.h"
+#include "policy/probability_gates.h"
+#include "policy/verdict.h"
 
 namespace calibrant {
 namespace {
@@ -19,128 +22,71 @@ public:
             fail({Gate::Brier,
                   "These scores are raw: they rank cases, but are not probabilities that could be judged or priced.",
                   "Fit a calibrator."});
-            result_.unchecked = {Gate::Support, Gate::Coverage, Gate::Events, Gate::Gap, Gate::Bias, Gate::Resolution};
+            result_.unchecked = {Gate::Support, Gate::Coverage,   Gate::Events, Gate::Gap,
+                                 Gate::Bias,    Gate::Resolution, Gate::Regret};
         } else {
-            policy_ != nullptr && policy_->hasGroups() ? judgeMembers() : judgeProbabilities();
+            probabilities();
             coverage();
-            std::erase_if(result_.unchecked, [this](Gate gate) { return result_.hasFailed(gate); });
         }
+        slices();
         unique();
         window();
         mature(now);
         fresh(now);
         heldOut();
+        std::erase_if(result_.unchecked, [this](Gate gate) { return result_.hasFailed(gate); });
+        std::ranges::stable_partition(result_.failures, &Failure::showsError);
         return result_;
     }
 
 private:
-    void judgeProbabilities() {
-        binSupport();
-        actionSupport();
-        events();
-        gap();
-        biasByTenth();
-        biasByAction();
-        brier();
-        resolution();
-        noteWhatHadNothingToJudge();
-    }
-
-    /// A gate that found no fault because it had too few rows to look at has not been passed.
-    void noteWhatHadNothingToJudge() {
-        const auto has = [&](BinStatus status) { return !binsThatAre(status).empty(); };
-        if (has(BinStatus::Thin) || !has(BinStatus::Ok)) {
-            leaveUnchecked(Gate::Gap);
-        }
-        if (report_.decided().rows < gates_.minSupport) {
-            leaveUnchecked(Gate::Bias);
-        }
-        if (report_.decided().rows == 0) {
-            leaveUnchecked(Gate::Support);
-        }
-    }
-
-    void leaveUnchecked(Gate gate) {
-        if (!result_.isUnchecked(gate)) {
-            result_.unchecked.push_back(gate);
-        }
-    }
-
-    /// Each on its own rows.
-    void judgeMembers() {
-        auto member = report_.members.begin();
-        for (const ResolvedPolicy& policy : policy_->members) {
-            const std::string& name = policy.group;
-            GateKeeper own(*member++, policy, &policy);
-            own.judgeProbabilities();
-            std::ranges::for_each(own.result_.unchecked, [this](Gate gate) { leaveUnchecked(gate); });
-            for (Failure& failure : own.result_.failures) {
-                failure.finding = "Group " + inQuotes(name) + ": " + failure.finding;
-                failure.group = name;
-                fail(failure);
-            }
-        }
-    }
-
     void fail(Failure failure) { result_.failures.push_back(std::move(failure)); }
 
-    [[nodiscard]] std::vector<std::size_t> binsThatAre(BinStatus status) const {
-        std::vector<std::size_t> found;
-        for (std::size_t i = 0; i < report_.bins.size(); ++i) {
-            if (report_.bins[i].status == status) {
-                found.push_back(i);
+    /// Each member is judged on its own rows.
+    void probabilities() {
+        if (policy_ == nullptr || !policy_->hasGroups()) {
+            result_ = judgeProbabilities(report_, terms_, policy_);
+            return;
+        }
+        auto rows = report_.members.begin();
+        for (const ResolvedPolicy& member : policy_->members) {
+            Qualification own = judgeProbabilities(*rows++, member, &member);
+            std::ranges::copy_if(own.unchecked, std::back_inserter(result_.unchecked),
+                                 [this](Gate gate) { return !result_.isUnchecked(gate); });
+            for (Failure& failure : own.failures) {
+                failure.finding = "Group " + inQuotes(member.group) + ": " + failure.finding;
+                failure.group = member.group;
+                fail(failure);
+            }
+            if (own.regret) {
+                result_.regret = result_.regret.value_or(Regret{}) += *own.regret;
             }
         }
-        return found;
     }
 
-    [[nodiscard]] std::string labelsOf(const std::vector<std::size_t>& bins) const {
-        std::vector<std::string> labels;
-        for (std::size_t i = 0; i < std::min<std::size_t>(bins.size(), 3); ++i) {
-            labels.push_back(report_.bins[bins[i]].label());
+    void slices() {
+        const auto& found = report_.slices;
+        const std::optional<Regret> regret = result_.regret;
+        result_.toleratedSlices = found ? found->slices.size() : 0;
+        if (!found || found->columnsSearched == 0 || (!regret && !found->slices.empty())) {
+            result_.unchecked.push_back(Gate::Slices);
+            return;
         }
-        const auto more = static_cast<double>(bins.size() - labels.size());
-        return join(labels) + (more > 0 ? " and " + counted(more, "more bin") : "");
-    }
-
-    void binSupport() {
-        const std::string needed = counted(gates_.minSupport, "row");
-        if (const auto empty = binsThatAre(BinStatus::Empty); !empty.empty()) {
-            fail({Gate::Support,
-                  "No rows have a score in " + labelsOf(empty) + ", so nothing supports a decision there.",
-                  "A bin needs " + needed + ": hold these scores, or use automatic bins.", Failure::Cause::EmptyBins,
-                  empty});
-        }
-        if (const auto thin = binsThatAre(BinStatus::Thin); !thin.empty()) {
-            const std::string rows = thin.size() == 1 ? " has only " + counted(report_.bins[thin[0]].sums.rows, "row")
-                                                      : " have too few rows";
-            fail({Gate::Support, labelsOf(thin) + rows + " to support a decision; a bin needs " + needed + ".",
-                  "Hold these scores, use automatic bins, or collect more rows.", Failure::Cause::ThinBins, thin});
-        }
-    }
-
-    [[nodiscard]] bool reachesAnOpenBin(std::size_t action) const {
-        const std::vector<double>& cuts = terms_.rule.thresholds;
-        const double from = action == 0 ? 0 : cuts[action - 1];
-        const double to = action == cuts.size() ? kInfinity : cuts[action];
-        return from < to && std::ranges::any_of(
-                                report_.bins,
-                                [&](const Bin& bin) {
-                                    const bool startsInTime = from < bin.upper || (bin.isLast && from == bin.upper);
-                                    return bin.status != BinStatus::Held && startsInTime && to > bin.lower;
-                                });
-    }
-
-    void actionSupport() {
-        for (std::size_t i = 0; policy_ != nullptr && i < report_.ranges.size(); ++i) {
-            if (report_.ranges[i].rows < gates_.minSupport && reachesAnOpenBin(i)) {
-                fail({Gate::Support,
-                      "The action " + inQuotes(policy_->costs.actions[i].name) + " rests on " +
-                          counted(report_.ranges[i].rows, "row") + " and needs " + amount(gates_.minSupport) + ".",
-                      "Put a bin edge at the threshold and hold that side.",
-                      Failure::Cause::ThinAction,
-                      {},
-                      i});
+        // Waiving the bound on regret, for want of events, waives no error that is shown.
+        const double limit = std::isinf(gates_.maxRegret) ? gates_.defaults().maxRegret : gates_.maxRegret;
+        for (std::size_t i = 0; regret && i < found->slices.size(); ++i) {
+            const Slice& slice = found->slices[i];
+            const double share = regret->shareOf(costOf(slice, report_, *policy_));
+            if (exceeds(share, limit) && !terms_.slices.accepted.contains(slice.description)) {
+                --result_.toleratedSlices;
+                fail({.gate = Gate::Slices,
+                      .finding = "The model is wrong for " + describeSlice(slice, report_, policy_) + ". That adds " +
+                                 percent(share) + " to the cost of its mistakes, where " + percent(limit) +
+                                 " is allowed.",
+                      .remedy = "Is a column of this slice known only after the outcome? Then say so (after_outcome). "
+                                "Otherwise mend the model, hold these cases, or accept the slice with a reason.",
+                      .cause = Failure::Cause::BeyondChance,
+                      .slice = i});
             }
         }
     }
@@ -153,101 +99,6 @@ private:
                   percent(rows) + " of the rows and " + percent(events) + " of the events are held; the limit is " +
                       percent(gates_.maxHeldShare) + ".",
                   "Hold fewer bins, use wider bins, or collect more rows there."});
-        }
-    }
-
-    void events() {
-        const Sums decided = report_.decided();
-        if (std::min(decided.events, decided.nonEvents()) < gates_.minEvents) {
-            fail({Gate::Events,
-                  "The rows not held have " + counted(decided.events, "event") + " and " +
-                      counted(decided.nonEvents(), "non-event") + "; each needs " + amount(gates_.minEvents) + ".",
-                  "Collect more labelled rows."});
-        }
-    }
-
-    static std::string forecastOf(const Sums& sums) {
-        return "the model predicts " + percent(sums.meanScore()) + " but " + percent(sums.eventRate()) + " were events";
-    }
-
-    [[nodiscard]] std::string worstGapOf(const std::vector<std::size_t>& bins) const {
-        const Bin& worst = report_.bins[std::ranges::max(bins, {}, [&](auto i) { return report_.bins[i].sums.gap(); })];
-        const auto others = static_cast<double>(bins.size() - 1);
-        return "In " + worst.label() + ' ' + forecastOf(worst.sums) + ": a gap of " +
-               format::probability(worst.sums.gap()) + ", where " + format::exact(gates_.maxGap) + " is allowed." +
-               (others > 0 ? " The gap is too large in " + counted(others, "more bin") + "." : "");
-    }
-
-    void gap() {
-        if (const auto bins = binsThatAre(BinStatus::Miscalibrated); !bins.empty()) {
-            fail({Gate::Gap, worstGapOf(bins), "Recalibrate the model, or hold these scores.",
-                  Failure::Cause::MiscalibratedBins, bins});
-        }
-        if (const auto bins = binsThatAre(BinStatus::Inconclusive); !bins.empty()) {
-            fail({Gate::Gap, worstGapOf(bins) + " There are too few rows to tell it from chance.",
-                  "Use automatic or wider bins, or collect more rows.", Failure::Cause::InconclusiveBins, bins});
-        }
-    }
-
-    [[nodiscard]] bool isBeyondChance(const Sums& sums) const {
-        const double q = std::ranges::min({sums.meanScore(), sums.eventRate()}, {},
-                                          [](double rate) { return std::abs(rate - 0.5); });
-        return sums.rows > 0 &&
-               exceeds(sums.gap(), 3.3 * std::sqrt(q * (1 - q) / report_.weighting.effectiveCount(sums, q)));
-    }
-
-    void biasByTenth() {
-        const Sums* worst = nullptr;
-        for (const Sums& tenth : report_.tenths) {
-            if (isBeyondChance(tenth) && exceeds(tenth.gap(), worst != nullptr ? worst->gap() : gates_.maxGap)) {
-                worst = &tenth;
-            }
-        }
-        if (worst != nullptr) {
-            const auto index = static_cast<double>(worst - report_.tenths.data());
-            fail({Gate::Bias,
-                  "For the " + counted(worst->rows, "row") + " from " + format::edge(index / 10) + " to " +
-                      format::edge((index + 1) / 10) + ' ' + forecastOf(*worst) +
-                      ": beyond chance, and over the allowed gap of " + format::exact(gates_.maxGap) + ".",
-                  "Recalibrate the model; other bins will not mend this."});
-            result_.failures.back().rows = worst->rows;
-        }
-    }
-
-    void biasByAction() {
-        const std::vector<Sums> ranges = policy_ != nullptr ? report_.ranges : std::vector{report_.decided()};
-        for (std::size_t i = 0; i < ranges.size(); ++i) {
-            const double oddsRatio = std::exp(std::abs(logit(ranges[i].eventRate()) - logit(ranges[i].meanScore())));
-            if (isBeyondChance(ranges[i]) && exceeds(oddsRatio, gates_.maxOddsRatio)) {
-                const std::string where =
-                    "For the " + counted(ranges[i].rows, "row") +
-                    (policy_ != nullptr ? " under " + inQuotes(policy_->costs.actions[i].name) : "");
-                const char* direction = ranges[i].eventRate() > ranges[i].meanScore() ? "understated" : "overstated";
-                fail({Gate::Bias,
-                      where + ' ' + forecastOf(ranges[i]) + ". The odds are " + direction + ' ' + amount(oddsRatio) +
-                          " times, where " + format::exact(gates_.maxOddsRatio) + " is allowed.",
-                      "Recalibrate the model before its scores are priced as probabilities.",
-                      Failure::Cause::Other,
-                      {},
-                      i,
-                      {},
-                      ranges[i].rows});
-            }
-        }
-    }
-
-    void brier() {
-        const double brier = report_.metrics.brier.value;
-        const double baseline = report_.all.eventRate() * (1 - report_.all.eventRate());
-        const std::string measured = "The Brier score is " + format::probability(brier);
-        if (exceeds(brier, gates_.maxBrier)) {
-            fail({Gate::Brier, measured + ", over the limit of " + format::exact(gates_.maxBrier) + ".",
-                  "Check that the score is the probability of this event, or improve the model."});
-        } else if (report_.all.rows > 0 && !exceeds(baseline, brier)) {
-            fail({Gate::Brier,
-                  measured + ", no better than the " + format::probability(baseline) +
-                      " of always forecasting the base rate.",
-                  "Check that the score is the probability of this event, or improve the model."});
         }
     }
 
@@ -278,15 +129,6 @@ private:
                   "An entity is repeated in " + counted(repeats, "row") + "; none may count twice." +
                       example(checks.firstRepeatedEntity),
                   "Keep one row of each entity."});
-        }
-    }
-
-    void resolution() {
-        if (report_.checks.belowResolution > 0 && terms_.numeric.belowResolution == BelowResolution::Hold) {
-            fail({Gate::Resolution,
-                  "The probability of " + counted(report_.checks.belowResolution, "row") + " is between 0 and " +
-                      format::exact(terms_.numeric.resolution) + ", too small to compute with.",
-                  "Treat such probabilities as zero, which a study calls below_resolution."});
         }
     }
 
@@ -358,6 +200,31 @@ private:
 
 Qualification qualify(const Report& report, const ResolvedTerms& resolved, Instant now) {
     return GateKeeper(report, *resolved, resolved.policy()).run(now);
+}
+
+Qualification qualifyGroup(const Report& report, const ResolvedTerms& resolved) {
+    Qualification result;
+    if (!report.bins.empty()) {
+        result = judgeProbabilities(report, *resolved, resolved.policy());
+    }
+    // A group's share of the events may leave a calibrated model no better than that group's base rate.
+    std::erase_if(result.failures,
+                  [](const Failure& failure) { return !failure.showsError() || failure.gate == Gate::Brier; });
+    const Sums decided = report.decided();
+    if (result.qualified() && statusOf(decided, report.weighting, resolved->gates, report.peers) != BinStatus::Ok) {
+        result.failures.push_back({Gate::Events,
+                                   "No error shows beyond chance, but " + counted(decided.rows, "row") + " with " +
+                                       counted(decided.events, "event") + " cannot rule one out.",
+                                   "Collect more labelled rows of this group."});
+    }
+    return result;
+}
+
+Qualification qualificationOfMember(const Qualification& whole, const std::string& name) {
+    Qualification own;
+    std::ranges::copy_if(whole.failures, std::back_inserter(own.failures),
+                         [&](const Failure& failure) { return failure.group == name; });
+    return own;
 }
 
 std::optional<Instant> freshUntil(const Declarations& terms) {

@@ -67,7 +67,7 @@ inline constexpr std::array<MetricField, 14> kMetricFields{{
     {"calibration_in_the_large", "Calibration in the large", &Metrics::calibrationInTheLarge,
      MetricField::Kind::Calibration, "Over 0: risks are understated overall."},
     {"spiegelhalter_z", "Spiegelhalter z", &Metrics::spiegelhalterZ, MetricField::Kind::Calibration,
-     "Beyond ±2, errors are more than chance."},
+     "Beyond ±2, some error exists, however small."},
     {"spiegelhalter_p", "Spiegelhalter p", &Metrics::spiegelhalterP, MetricField::Kind::Calibration,
      "The chance of such a z if calibrated."},
     {"rows_left_out_of_fit", "Rows at 0 or 1", &Metrics::rowsLeftOutOfFit, MetricField::Kind::Calibration,
@@ -88,7 +88,8 @@ inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kM
 
 /// As tables show it: "0.1833", with the interval if there is one.
 std::string describeFigure(const Metrics& metrics, const MetricField& field);
-/// The field's explanation, or why the figure is undefined or suspect.
-std::string explainFigure(const Metrics& metrics, const MetricField& field);
+/// The field's explanation, or why the figure is undefined or suspect. A test that finds some error must not seem to
+/// contradict a verdict that finds none over the limits, so it takes `isShownWrong` from the verdict.
+std::string explainFigure(const Metrics& metrics, const MetricField& field, bool isShownWrong);
 
 } // namespace calibrant

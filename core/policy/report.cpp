@@ -1,20 +1,22 @@
 #include "policy/report.h"
+#include "policy/bin_status.h"
 
 namespace calibrant {
 namespace {
 
-BinStatus statusOf(const Bin& bin, const Gates& gates) {
-    if (bin.sums.rows == 0) {
-        return BinStatus::Empty;
+std::vector<Bin> judgedBins(const std::vector<Sums>& sums, const std::vector<double>& edges, const Report& report,
+                            const Gates& gates) {
+    const auto tests =
+        report.peers * static_cast<double>(std::ranges::count_if(sums, [](const Sums& each) { return each.rows > 0; }));
+    std::vector<Bin> bins;
+    for (const Sums& each : sums) {
+        const std::size_t i = bins.size();
+        const double rate = each.eventRate();
+        bins.push_back({edges.at(i), edges.at(i + 1), i + 1 == sums.size(), each,
+                        each.rows > 0 ? wilsonInterval(rate, report.weighting.effectiveCount(each, rate)) : Interval{},
+                        statusOf(each, report.weighting, gates, tests)});
     }
-    if (bin.sums.rows < gates.minSupport) {
-        return BinStatus::Thin;
-    }
-    if (!exceeds(bin.sums.gap(), gates.maxGap)) {
-        return BinStatus::Ok;
-    }
-    return within(bin.sums.meanScore(), bin.interval.low, bin.interval.high) ? BinStatus::Inconclusive
-                                                                             : BinStatus::Miscalibrated;
+    return bins;
 }
 
 template <typename List>
@@ -94,13 +96,16 @@ Bill Report::bill(const ResolvedPolicy& policy) const {
 void Report::pool(std::vector<Report> memberReports, const Sums& others, const ResolvedPolicy& policy) {
     members = std::move(memberReports);
     held = otherGroups = others;
-    tenths = {};
+    std::vector<Sums> byBand(bands.size());
+    cells.clear();
     cutoffs.clear();
     ranges = costModelRanges = minimum.actions = std::vector<Sums>(policy.costs.actions.size());
     allocation = policy.capacity ? std::optional(Allocation{ranges}) : std::nullopt;
     for (const Report& member : members) {
         held += member.held;
-        addEach(tenths, member.tenths);
+        for (std::size_t i = 0; i < byBand.size(); ++i) {
+            byBand[i] += member.bands.at(i).sums;
+        }
         addEach(ranges, member.ranges);
         addEach(costModelRanges, member.costModelRanges);
         addEach(minimum.actions, member.minimum.actions);
@@ -110,27 +115,26 @@ void Report::pool(std::vector<Report> memberReports, const Sums& others, const R
                           std::min(allocation->cutoff, own->cutoff), allocation->turnedAway + own->turnedAway};
         }
     }
+    setBands(byBand, policy.gates);
+}
+
+void Report::setBands(const std::vector<Sums>& sums, const Gates& gates) {
+    bands = judgedBins(sums, bandEdgesOf(gates), *this, gates);
 }
 
 void Report::setBins(const std::vector<Sums>& sums, const EvaluationTerms& terms) {
-    bins.assign(sums.size(), {});
+    bins = judgedBins(sums, terms.edges, *this, terms.gates);
     double weight = 0;
     double weightedGaps = 0;
     double largestGap = 0;
     for (std::size_t i = 0; i < bins.size(); ++i) {
         Bin& bin = bins[i];
-        bin.lower = terms.edges.at(i);
-        bin.upper = terms.edges.at(i + 1);
-        bin.isLast = i + 1 == bins.size();
-        bin.sums = sums[i];
         if (bin.sums.rows > 0) {
-            const double rate = bin.sums.eventRate();
-            bin.interval = wilsonInterval(rate, weighting.effectiveCount(bin.sums, rate));
             weight += bin.sums.weight();
             weightedGaps += bin.sums.weight() * bin.sums.gap();
             largestGap = std::max(largestGap, bin.sums.gap());
         }
-        bin.status = terms.heldBins.contains(i) ? BinStatus::Held : statusOf(bin, terms.gates);
+        bin.status = terms.heldBins.contains(i) ? BinStatus::Held : bin.status;
     }
     const Figure noRows = Figure::undefined("no bin has rows");
     metrics.ece = weight > 0 ? weightedGaps / weight : noRows;

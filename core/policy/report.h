@@ -2,6 +2,7 @@
 
 #include "policy/metrics.h"
 #include "policy/resolved.h"
+#include "policy/slices.h"
 #include "policy/weighting.h"
 
 namespace calibrant {
@@ -82,11 +83,10 @@ struct Bill {
 /// The measured figures of one cohort, or one group, under resolved terms. The gates, the bins' statuses and the
 /// costs follow from these alone, which is how a verifier rechecks them without the rows.
 struct Report {
-    /// In revision 1, which stored contracts may have, every range of scores was taken to be weighted like the whole,
-    /// and the cohort minimum ignored a capacity.
-    static constexpr std::int64_t kRevision = 2;
-
-    std::int64_t revision = kRevision;
+    /// How many groups are judged side by side, this one included. The more there are, the more evidence it takes to
+    /// call
+    /// one wrong.
+    double peers = 1;
     Sums all;
     Weighting weighting;
     Metrics metrics;
@@ -94,10 +94,13 @@ struct Report {
     /// Empty for raw scores with no calibrator.
     std::vector<Bin> bins;
     Sums held;
-    /// The rows not held, by tenth of [0, 1] and by the action that they get. With no threshold there is one range.
-    std::array<Sums, 10> tenths;
+    /// The rows not held, by fixed band and by the action that they get. With no threshold there is one range.
+    std::vector<Bin> bands;
     std::vector<Sums> ranges;
-    /// These two are set where the terms have costs.
+    /// These three are set where the terms have costs. The cells are the rows not held, in order of score, between the
+    /// cuts
+    /// against which regret is measured. They have only weights and squared weights, since some are a single row.
+    std::vector<Sums> cells;
     std::vector<Sums> costModelRanges;
     CohortMinimum minimum;
 
@@ -108,6 +111,8 @@ struct Report {
     /// moves them. Empty where each group has its own.
     std::vector<double> cutoffs;
     std::optional<WorstCase> worstCase;
+    /// Absent unless the cohort's other columns were searched.
+    std::optional<SliceFindings> slices;
 
     /// Where the terms have groups: each member in the order of their names, and the rows of all other groups. The
     /// rows by action above are then the members' together.
@@ -133,6 +138,7 @@ struct Report {
 
     /// Fills in the bins, with their intervals and statuses, and the two metrics that depend on them.
     void setBins(const std::vector<Sums>& sums, const EvaluationTerms& terms);
+    void setBands(const std::vector<Sums>& sums, const Gates& gates);
 };
 
 } // namespace calibrant

@@ -1,5 +1,6 @@
 #include "policy/report_json.h"
 
+#include "policy/bin_status.h"
 #include "policy/cutoffs.h"
 #include "policy/terms_json.h"
 
@@ -60,34 +61,90 @@ std::vector<Sums> readSumsList(const JsonField& json, std::size_t size) {
     return list;
 }
 
-/// Changing this changes every report id, and so fails every contract already signed.
-Json gateInputsJson(const Report& report) {
-    Json members = Json::array();
-    std::ranges::transform(report.members, std::back_inserter(members), gateInputsJson);
-    const RowChecks& checks = report.checks;
-    std::vector<Sums> bins;
-    std::ranges::transform(report.bins, std::back_inserter(bins), &Bin::sums);
-    Json json{{"all", sumsJson(report.all, report)},
-              {"held", sumsJson(report.held, report)},
-              {"bins", sumsListJson(bins, report)},
-              {"tenths", sumsListJson(report.tenths, report)},
-              {"ranges", sumsListJson(report.ranges, report)},
-              {"weight_spread", figuresJson({report.weighting.pooled.events, report.weighting.pooled.nonEvents})},
-              {"brier", figureJson(report.metrics.brier.value)},
-              {"repeated_ids", figureJson(checks.repeatedIds.value_or(kUndefined))},
-              {"repeated_entities", figureJson(checks.repeatedEntities.value_or(kUndefined))},
-              {"below_resolution", figureJson(checks.belowResolution)},
-              {"first_date", checks.dates ? Json(toText(checks.dates->from)) : Json()},
-              {"last_date", checks.dates ? Json(toText(checks.dates->to)) : Json()},
-              {"outside_window", figureJson(checks.outsideWindow)},
-              {"members", members},
-              {"other_groups", sumsJson(report.otherGroups, report)},
-              {"calibrator_id", checks.calibratorId.empty() ? Json() : Json(checks.calibratorId)},
-              {"shared_with_fit", figureJson(checks.sharedWithFit.value_or(kUndefined))}};
-    for (const OutcomeRatio& step : report.weighting.outcomeRatios) {
-        json["outcome_weight_ratios"].push_back(figuresJson({step.from, step.ratio}));
+/// Each as its weights of events and of non-events and, in a weighted cohort, their sums of squares.
+Json weightsJson(const std::vector<Sums>& list, bool withSquares) {
+    Json json = Json::array();
+    for (const Sums& sums : list) {
+        json.push_back(
+            withSquares ? figuresJson({sums.eventWeight, sums.nonEventWeight, sums.eventSquares, sums.nonEventSquares})
+                        : figuresJson({sums.eventWeight, sums.nonEventWeight}));
     }
     return json;
+}
+
+std::vector<Sums> readWeights(const JsonField& json) {
+    std::vector<Sums> list;
+    for (const JsonField& item : json.items()) {
+        const std::vector<double> numbers = item.numbers();
+        if (numbers.size() != 2 && numbers.size() != 4) {
+            item.mustBe("two or four numbers");
+        }
+        list.push_back({0, 0, numbers[0], numbers[1], 0, numbers[numbers.size() - 2], numbers.back()});
+    }
+    return list;
+}
+
+Json sliceInputsJson(const SliceFindings& found, const Report& of) {
+    Json slices = Json::array();
+    for (const Slice& slice : found.slices) {
+        Json misplaced = Json::array();
+        for (const std::vector<Sums>& part : slice.misplaced) {
+            misplaced.push_back(weightsJson(part, false));
+        }
+        slices.push_back({{"columns", slice.columns},
+                          {"description", slice.description},
+                          {"sums", sumsJson(slice.sums, of)},
+                          {"misplaced", misplaced}});
+    }
+    return {{"columns_searched", figureJson(found.columnsSearched)}, {"found", slices}};
+}
+
+SliceFindings readSlices(const JsonField& json, const ResolvedPolicy& policy) {
+    SliceFindings found{static_cast<double>(json.at("columns_searched").whole()), {}};
+    for (const JsonField& item : json.at("found").items()) {
+        Slice& slice = found.slices.emplace_back(
+            Slice{item.at("columns").texts(), item.at("description").text(), readSums(item.at("sums"))});
+        std::ranges::transform(item.at("misplaced").items(), std::back_inserter(slice.misplaced), readWeights);
+        require(slice.misplaced.size() == policy.parts().size() &&
+                    std::ranges::all_of(slice.misplaced,
+                                        [&](const auto& part) { return part.size() == policy.costs.actions.size(); }),
+                "A slice does not fit the terms.");
+    }
+    return found;
+}
+
+Json slicesJson(const SliceFindings& found, const Report& report, const ResolvedTerms& resolved) {
+    Json list = Json::array();
+    for (const Slice& slice : found.slices) {
+        list.push_back({{"columns", slice.columns},
+                        {"description", slice.description},
+                        {"rows", figureJson(slice.sums.rows)},
+                        {"events", figureJson(slice.sums.events)},
+                        {"mean_score", figureJson(slice.sums.meanScore())},
+                        {"event_rate", figureJson(slice.sums.eventRate())},
+                        {"odds_ratio", figureJson(slice.oddsRatio())},
+                        {"cost", figureJson(resolved.policy() != nullptr ? costOf(slice, report, *resolved.policy())
+                                                                         : kUndefined)},
+                        {"accepted", resolved->slices.accepted.contains(slice.description)}});
+    }
+    return list;
+}
+
+Json regretJson(const Regret& regret, const Gates& gates) {
+    return {{"estimate", figureJson(regret.shareOf(regret.estimate))},
+            {"lower", figureJson(regret.shareOf(regret.lower))},
+            {"upper", figureJson(regret.upperShare())},
+            {"more_events", figureJson(regret.moreEvents(gates.maxRegret))}};
+}
+
+std::vector<Sums> sumsOf(const std::vector<Bin>& bins) {
+    std::vector<Sums> sums;
+    std::ranges::transform(bins, std::back_inserter(sums), &Bin::sums);
+    return sums;
+}
+
+const char* bandsKeyOf(const Gates& gates) {
+    return gates.version == 1 ? "tenths" : "bands";
 }
 
 RowChecks readChecks(const JsonField& inputs) {
@@ -186,6 +243,8 @@ Json policyJson(const Report& report, const ResolvedPolicy& policy) {
         json["tn"] = figureJson(taken[0].nonEvents());
         json["min_threshold"] = figureJson(minimumThresholds[0]);
     }
+    const std::optional<Regret> regret = regretOf(report, policy);
+    json["regret"] = regret ? regretJson(*regret, policy.gates) : Json();
     json["capacity"] = report.allocation ? capacityFiguresJson(report, rule, bill) : Json();
     json["worst_case"] = report.worstCase ? worstCaseJson(*report.worstCase) : Json();
     json["cost_model_ranges"] = sumsListJson(report.costModelRanges, report);
@@ -222,10 +281,47 @@ Json qualificationJson(const Qualification& qualification) {
     }
     std::vector<std::string> unchecked;
     std::ranges::transform(qualification.unchecked, std::back_inserter(unchecked), kGateNames);
-    return {{"qualified", qualification.qualified()}, {"failures", failures}, {"unchecked", unchecked}};
+    return {{"verdict", kVerdictNames(qualification.verdict())},
+            {"qualified", qualification.qualified()},
+            {"failures", failures},
+            {"unchecked", unchecked}};
 }
 
 } // namespace
+
+// Changing this changes every report id, and so fails every contract already signed.
+Json gateInputsJson(const Report& report, const Gates& gates) {
+    Json members = Json::array();
+    for (const Report& member : report.members) {
+        members.push_back(gateInputsJson(member, gates));
+    }
+    const RowChecks& checks = report.checks;
+    Json json{{"all", sumsJson(report.all, report)},
+              {"held", sumsJson(report.held, report)},
+              {"bins", sumsListJson(sumsOf(report.bins), report)},
+              {bandsKeyOf(gates), sumsListJson(sumsOf(report.bands), report)},
+              {"ranges", sumsListJson(report.ranges, report)},
+              {"weight_spread", figuresJson({report.weighting.pooled.events, report.weighting.pooled.nonEvents})},
+              {"brier", figureJson(report.metrics.brier.value)},
+              {"repeated_ids", figureJson(checks.repeatedIds.value_or(kUndefined))},
+              {"repeated_entities", figureJson(checks.repeatedEntities.value_or(kUndefined))},
+              {"below_resolution", figureJson(checks.belowResolution)},
+              {"first_date", checks.dates ? Json(toText(checks.dates->from)) : Json()},
+              {"last_date", checks.dates ? Json(toText(checks.dates->to)) : Json()},
+              {"outside_window", figureJson(checks.outsideWindow)},
+              {"members", members},
+              {"other_groups", sumsJson(report.otherGroups, report)},
+              {"calibrator_id", checks.calibratorId.empty() ? Json() : Json(checks.calibratorId)},
+              {"shared_with_fit", figureJson(checks.sharedWithFit.value_or(kUndefined))}};
+    for (const OutcomeRatio& step : report.weighting.outcomeRatios) {
+        json["outcome_weight_ratios"].push_back(figuresJson({step.from, step.ratio}));
+    }
+    if (gates.version > 1) {
+        json["cells"] = weightsJson(report.cells, !report.weighting.outcomeRatios.empty());
+        json["slices"] = report.slices ? sliceInputsJson(*report.slices, report) : Json();
+    }
+    return json;
+}
 
 Json reportJson(const Report& report, const ResolvedTerms& resolved, const Qualification& qualification) {
     Json metrics;
@@ -242,25 +338,25 @@ Json reportJson(const Report& report, const ResolvedTerms& resolved, const Quali
     }
     Json bins = Json::array();
     std::ranges::transform(report.bins, std::back_inserter(bins), binJson);
-    return {{"rows", figureJson(report.all.rows)},
-            {"events", figureJson(report.all.events)},
-            {"revision", report.revision},
-            {"metrics", metrics},
-            {"intervals", intervals},
-            {"undefined_metrics", reasons},
-            {"bins", bins},
-            {"policy", resolved.policy() != nullptr ? policyJson(report, *resolved.policy()) : Json()},
-            {"qualification", qualificationJson(qualification)},
-            {"gate_inputs", gateInputsJson(report)}};
+    Json json{{"rows", figureJson(report.all.rows)},
+              {"events", figureJson(report.all.events)},
+              {"metrics", metrics},
+              {"intervals", intervals},
+              {"undefined_metrics", reasons},
+              {"bins", bins},
+              {"policy", resolved.policy() != nullptr ? policyJson(report, *resolved.policy()) : Json()},
+              {"qualification", qualificationJson(qualification)}};
+    if (report.slices) {
+        json["slices"] = slicesJson(*report.slices, report, resolved);
+    }
+    return json;
 }
 
-Report readReport(const JsonField& field, const ResolvedPolicy& policy) {
-    const JsonField inputs = field.at("gate_inputs");
+namespace {
+
+Report readPart(const JsonField& field, const JsonField& inputs, const ResolvedPolicy& policy, double peers) {
     Report report;
-    report.revision = field.find("revision") ? field.at("revision").whole() : 1;
-    if (report.revision < 1 || report.revision > Report::kRevision) {
-        field.at("revision").mustBe("at most " + std::to_string(Report::kRevision) + " for this version of Calibrant");
-    }
+    report.peers = peers;
     for (const MetricField& metric : kMetricFields) {
         Figure& figure = report.metrics.*metric.figure;
         figure.value = field.at("metrics").figureAt(metric.key);
@@ -272,7 +368,7 @@ Report readReport(const JsonField& field, const ResolvedPolicy& policy) {
     report.metrics.brier.value = inputs.figureAt("brier");
     report.all = readSums(inputs.at("all"));
     report.held = readSums(inputs.at("held"));
-    std::ranges::copy(readSumsList(inputs.at("tenths"), report.tenths.size()), report.tenths.begin());
+
     report.ranges = readSumsList(inputs.at("ranges"), policy.rule.thresholds.size() + 1);
     const std::vector<double> spread = inputs.at("weight_spread").numbers();
     if (spread.size() != 2 || std::ranges::min(spread) <= 0) {
@@ -290,27 +386,43 @@ Report readReport(const JsonField& field, const ResolvedPolicy& policy) {
     }
     report.checks = readChecks(inputs);
     report.setBins(readSumsList(inputs.at("bins"), policy.binCount()), policy);
+    report.setBands(readSumsList(inputs.at(bandsKeyOf(policy.gates)), bandEdgesOf(policy.gates).size() - 1),
+                    policy.gates);
+    if (policy.gates.version > 1) {
+        report.cells = readWeights(inputs.at("cells"));
+        report.slices = inputs.find("slices") ? std::optional(readSlices(inputs.at("slices"), policy)) : std::nullopt;
+    }
     readPolicy(field.at("policy"), policy.costs, report);
     require(report.allocation.has_value() == policy.capacity.has_value(), "The report does not fit the terms.");
     if (!policy.hasGroups()) {
         report.cutoffs = cutoffsOf(policy, report.allocation);
     } else {
         const std::vector<JsonField> stored = field.at("groups").items();
+        const std::vector<JsonField> storedInputs = inputs.at("members").items();
         std::vector<Report> members;
         for (const ResolvedPolicy& member : policy.members) {
-            if (members.size() == stored.size() || stored[members.size()].at("name").text() != member.group) {
+            if (members.size() == std::min(stored.size(), storedInputs.size()) ||
+                stored[members.size()].at("name").text() != member.group) {
                 throw InputError("The report's groups are not those of the terms.");
             }
-            members.push_back(readReport(stored[members.size()], member));
+            members.push_back(readPart(stored[members.size()], storedInputs[members.size()], member,
+                                       static_cast<double>(policy.members.size())));
         }
         report.pool(std::move(members), readSums(inputs.at("other_groups")), policy);
     }
     return report;
 }
 
+} // namespace
+
+Report readReport(const JsonField& field, const ResolvedPolicy& policy) {
+    return readPart(field, field.at("gate_inputs"), policy, 1);
+}
+
 std::string reportId(const std::string& evidenceId, const ResolvedTerms& resolved, const Report& report) {
-    return idOfJson(
-        {{"evidence_id", evidenceId}, {"terms", termsJson(resolved)}, {"gate_inputs", gateInputsJson(report)}});
+    return idOfJson({{"evidence_id", evidenceId},
+                     {"terms", termsJson(resolved)},
+                     {"gate_inputs", gateInputsJson(report, resolved->gates)}});
 }
 
 } // namespace calibrant

@@ -8,6 +8,9 @@ namespace calibrant {
 /// The figures of a cohort or a group, as `report --json` and contracts hold them.
 Json reportJson(const Report& report, const ResolvedTerms& resolved, const Qualification& qualification);
 
+/// The sums from which a verifier rechecks the gates.
+Json gateInputsJson(const Report& report, const Gates& gates);
+
 /// Reads back the measured figures, and derives the rest anew.
 Report readReport(const JsonField& field, const ResolvedPolicy& policy);
 

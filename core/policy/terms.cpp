@@ -23,6 +23,10 @@ void checkLimit(const GateLimit& limit, double value, double resolution) {
     case GateLimit::Range::Share:
         requireInRange(within(value, resolution, 1), name, "from " + format::exact(resolution) + " to 1", value);
         break;
+    case GateLimit::Range::ShareOrNone:
+        requireInRange(within(value, resolution, 1) || value == kInfinity, name,
+                       "a share up to 1, such as 0.05, or none", value);
+        break;
     case GateLimit::Range::AboveOne: requireInRange(value > 1 && std::isfinite(value), name, "above 1", value); break;
     }
 }
@@ -96,6 +100,9 @@ void Terms::check() const {
                    numeric.tieTolerance);
     for (const GateLimit& limit : kGateLimits) {
         checkLimit(limit, gates.*limit.value, numeric.resolution);
+    }
+    for (const auto& [slice, reason] : slices.accepted) {
+        require(!trimmed(reason).empty(), "Give a reason for accepting the slice " + inQuotes(slice) + '.');
     }
     bins.check();
     if (costs) {

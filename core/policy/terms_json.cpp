@@ -196,9 +196,32 @@ Gates readGates(const JsonField& json) {
     for (const GateLimit& limit : kGateLimits) {
         if (const auto value = json.find(limit.key)) {
             gates.*limit.value = value->number();
+        } else if (limit.range == GateLimit::Range::ShareOrNone && json.value().contains(limit.key)) {
+            gates.*limit.value = kInfinity;
         }
     }
     return gates;
+}
+
+Json sliceAnswersJson(const SliceAnswers& answers) {
+    Json accepted = Json::array();
+    for (const auto& [slice, reason] : answers.accepted) {
+        accepted.push_back({{"slice", slice}, {"reason", reason}});
+    }
+    return {{"after_outcome", answers.afterOutcome}, {"accepted", accepted}};
+}
+
+SliceAnswers readSliceAnswers(const JsonField& json) {
+    json.allowOnly({"after_outcome", "accepted"});
+    SliceAnswers answers;
+    if (const auto columns = json.find("after_outcome")) {
+        std::ranges::copy(columns->texts(), std::inserter(answers.afterOutcome, answers.afterOutcome.end()));
+    }
+    for (const JsonField& entry : json.find("accepted") ? json.at("accepted").items() : std::vector<JsonField>()) {
+        entry.allowOnly({"slice", "reason"});
+        answers.accepted[entry.at("slice").text()] = entry.textAt("reason");
+    }
+    return answers;
 }
 
 Numeric readNumeric(const JsonField& json) {
@@ -216,7 +239,7 @@ Numeric readNumeric(const JsonField& json) {
 
 Terms readEitherForm(const JsonField& field, std::vector<std::string_view> keys) {
     keys.insert(keys.begin(), {"policy", "scope", "owners", "attest", "notes", "bins", "held_bins", "gates", "costs",
-                               "rule", "capacity", "groups", "audit_share", "numeric"});
+                               "rule", "capacity", "groups", "audit_share", "numeric", "slices"});
     field.allowOnly(keys);
     Terms terms;
     terms.policyName = field.textAt("policy");
@@ -240,6 +263,9 @@ Terms readEitherForm(const JsonField& field, std::vector<std::string_view> keys)
     }
     if (const auto gates = field.find("gates")) {
         terms.gates = readGates(*gates);
+    }
+    if (const auto answers = field.find("slices")) {
+        terms.slices = readSliceAnswers(*answers);
     }
     if (const auto costs = field.find("costs")) {
         terms.costs = readCosts(*costs);
@@ -272,28 +298,36 @@ void takeThresholds(ResolvedPolicy& policy, const std::vector<double>& written) 
 Json termsJson(const Terms& terms) {
     Json gates;
     for (const GateLimit& limit : kGateLimits) {
-        gates[std::string(limit.key)] = figureJson(terms.gates.*limit.value);
+        const double value = terms.gates.*limit.value;
+        gates[std::string(limit.key)] = std::isinf(value) ? Json() : figureJson(value);
+    }
+    if (terms.gates.version == 1) {
+        gates.erase("max_regret");
     }
     const ChosenRule* chosen = terms.rule.chosen();
     const ResolvedRule rule{sourceNameOf(terms.rule.source, terms.capacity.has_value()), terms.rule.tie,
                             chosen != nullptr ? chosen->thresholds : std::vector<double>(), terms.rule.reason};
-    return {{"policy", terms.policyName},
-            {"scope", scopeJson(terms.scope)},
-            {"owners", textsJson(terms.owners, kOwnerFields)},
-            {"attest", terms.attest},
-            {"notes", terms.notes},
-            {"bins", terms.bins.edges.empty() ? Json(terms.bins.text()) : figuresJson(terms.bins.edges)},
-            {"held_bins", terms.heldBins},
-            {"gates", gates},
-            {"costs", terms.costs ? costsJson(*terms.costs) : Json()},
-            {"rule", ruleJson(rule, rule.isChosen())},
-            {"capacity", terms.capacity ? capacityJson(*terms.capacity) : Json()},
-            {"groups", terms.groups ? groupsJson(*terms.groups) : Json()},
-            {"audit_share", figureJson(terms.auditShare)},
-            {"numeric",
-             {{"resolution", terms.numeric.resolution},
-              {"tie_tolerance", figureJson(terms.numeric.tieTolerance)},
-              {"below_resolution", kBelowResolutionNames(terms.numeric.belowResolution)}}}};
+    Json json{{"policy", terms.policyName},
+              {"scope", scopeJson(terms.scope)},
+              {"owners", textsJson(terms.owners, kOwnerFields)},
+              {"attest", terms.attest},
+              {"notes", terms.notes},
+              {"bins", terms.bins.edges.empty() ? Json(terms.bins.text()) : figuresJson(terms.bins.edges)},
+              {"held_bins", terms.heldBins},
+              {"gates", gates},
+              {"costs", terms.costs ? costsJson(*terms.costs) : Json()},
+              {"rule", ruleJson(rule, rule.isChosen())},
+              {"capacity", terms.capacity ? capacityJson(*terms.capacity) : Json()},
+              {"groups", terms.groups ? groupsJson(*terms.groups) : Json()},
+              {"audit_share", figureJson(terms.auditShare)},
+              {"numeric",
+               {{"resolution", terms.numeric.resolution},
+                {"tie_tolerance", figureJson(terms.numeric.tieTolerance)},
+                {"below_resolution", kBelowResolutionNames(terms.numeric.belowResolution)}}}};
+    if (terms.slices != SliceAnswers{}) {
+        json["slices"] = sliceAnswersJson(terms.slices);
+    }
+    return json;
 }
 
 Json termsJson(const ResolvedTerms& resolved) {
@@ -314,11 +348,14 @@ Terms readTerms(const JsonField& field) {
     return terms;
 }
 
-ResolvedPolicy readResolvedPolicy(const JsonField& field) {
+ResolvedPolicy readResolvedPolicy(const JsonField& field, std::int64_t contractVersion) {
     if (field.at("conventions").text() != kConventions) {
         field.at("conventions").mustBe(kConventions);
     }
-    const Terms terms = readEitherForm(field, {"conventions"});
+    Terms terms = readEitherForm(field, {"conventions"});
+    terms.gates.version = contractVersion;
+    require(contractVersion > 1 || (!field.find("slices") && !field.at("gates").value().contains("max_regret")),
+            "A contract of version 1 has no terms on regret or slices.");
     terms.check();
     const ResolvedTerms resolved = resolve(terms);
     if (resolved.policy() == nullptr) {

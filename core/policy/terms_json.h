@@ -12,6 +12,6 @@ Json termsJson(const ResolvedTerms& resolved);
 
 /// These throw InputError for an unknown key, a wrong type or a term out of range.
 Terms readTerms(const JsonField& field);
-ResolvedPolicy readResolvedPolicy(const JsonField& field);
+ResolvedPolicy readResolvedPolicy(const JsonField& field, std::int64_t contractVersion);
 
 } // namespace calibrant

@@ -25,7 +25,7 @@ struct OutcomeRatio {
 struct Weighting {
     /// Over the whole cohort.
     WeightSpread pooled;
-    /// Empty without weights, and in a contract of revision 1, which took every range of scores to be weighted like the
+    /// Empty without weights, and in a contract of version 1, which took every range of scores to be weighted like the
     /// whole.
     std::vector<OutcomeRatio> outcomeRatios;
 

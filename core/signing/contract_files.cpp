@@ -138,6 +138,8 @@ void verifyEvidence(Verification& verification, const std::string& path, Progres
         contract->calibrator ? measureThrough(cohort, *contract->calibrator, progress) : measure(cohort, progress);
     Contract rebuilt = *contract;
     rebuilt.report = price(evidence, editable(contract->terms), contract->notBefore).report;
+    // The evidence need not come with the cohort's other columns, so its slices are the signers' word.
+    rebuilt.report.slices = contract->report.slices;
     try {
         if (evidence.id != contract->evidenceId) {
             throw InputError("Its scores, outcomes, weights or groups are not those that were signed.");

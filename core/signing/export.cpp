@@ -110,7 +110,11 @@ bool needsNewCostVersion(const CostTable& before, const CostTable& after) {
 }
 
 Draft draftContract(const Evidence& evidence, const Terms& terms, const ExportOptions& options, Instant now) {
-    const Analysis analysis = price(evidence, terms, now);
+    Progress progress;
+    const bool isSearched = options.slices && options.slices->afterOutcome == terms.slices.afterOutcome;
+    const SliceSearchPtr search =
+        isSearched ? options.slices : std::make_shared<SliceSearch>(searchSlices(evidence, terms.slices, progress));
+    const Analysis analysis = price(evidence, terms, now, search.get());
     std::vector<std::string> obstacles;
     std::vector<SigningNotice> notices;
     for (const Failure& failure : analysis.qualification.failures) {

@@ -24,6 +24,8 @@ struct ExportOptions {
     /// Absent for the default.
     std::optional<std::int64_t> validDays;
     std::optional<UntrustedContract> previous;
+    /// A search that is already done. Without one, drafting reads the cohort again to make it.
+    SliceSearchPtr slices = {};
 };
 
 /// Something that the signer should know, which does not stand in the way.

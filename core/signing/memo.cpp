@@ -4,6 +4,7 @@
 #include "insight/action_figures.h"
 #include "insight/cost_questions.h"
 #include "policy/report_json.h"
+#include "policy/verdict.h"
 #include "signing/diff.h"
 
 namespace calibrant {
@@ -46,11 +47,11 @@ private:
                     (policy_.costs.unit.empty() ? "" : ' ' + policy_.costs.unit) + ". The threshold comes from " +
                     describeSource(policy_.rule.source) +
                     (policy_.rule.reason.empty() ? ". " : " (" + policy_.rule.reason + "). ") +
-                    describeOrigin({policy_, report_, verdict_}) +
-                    (verdict_.qualified()
-                         ? " The evidence qualifies: no check fails" +
-                               std::string(verdict_.unchecked.empty() ? "." : ", though some had nothing to go on.")
-                         : " The evidence does NOT qualify, so this cannot be signed; see the checks."));
+                    describeOrigin({policy_, report_, verdict_}));
+        section.say("The verdict on the evidence: " + asciiLower(titleOf(verdict_.verdict())) + ". " +
+                    describeVerdict(verdict_, policy_) +
+                    (!verdict_.qualified() ? " So this cannot be signed; see the checks."
+                                           : (verdict_.unchecked.empty() ? "" : " Some checks had nothing to go on.")));
         if (policy_.capacity) {
             section.say(describeLimit(policy_, report_));
         }
@@ -133,7 +134,7 @@ private:
         const Contract& contract = file ? file->claims.contract : subject_.contract;
         std::vector<SummaryLine> lines;
         for (const SummaryLine& line : summarize(contract)) {
-            if (line.topic != SummaryLine::Topic::Capacity &&
+            if (line.topic != SummaryLine::Topic::Capacity && line.topic != SummaryLine::Topic::Verdict &&
                 (file || line.topic != SummaryLine::Topic::VersionAndDates)) {
                 lines.push_back({line.heading, line.text.empty() ? "None yet." : line.text});
             }

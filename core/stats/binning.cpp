@@ -32,7 +32,8 @@ std::vector<double> quantileEdges(const Tally& tally, std::size_t count) {
 class AutoBinner {
 public:
     AutoBinner(const Population& population, const std::vector<const Population*>& members, const Gates& gates)
-        : judged_(members.empty() ? std::vector{&population} : members), tally_(population.tally), gates_(gates) {}
+        : judged_(members.empty() ? std::vector{&population} : members), tally_(population.tally), gates_(gates),
+          hasGrades_(!gradesOf(tally_).empty()) {}
 
     void run(Terms& terms) {
         // Runs of tenths that all have rows, or all have none.
@@ -48,7 +49,7 @@ public:
             }
         }
         bounds.push_back(10);
-        fewestRows_ = std::ceil(tally_.total().rows / (kMostAutoBins + 1 - populated));
+        fewestRows_ = hasGrades_ ? 0 : std::ceil(tally_.total().rows / (kMostAutoBins + 1 - populated));
 
         for (std::size_t i = 0; i + 1 < bounds.size(); ++i) {
             const Span stretch{start(bounds[i]), start(bounds[i + 1])};
@@ -90,14 +91,15 @@ private:
                    const Sums sums = partOf(*group, span);
                    const double rate = sums.meanScore();
                    return sums.rows >= gates_.minSupport &&
-                          9 * rate * (1 - rate) <=
-                              gates_.maxGap * gates_.maxGap * group->weighting.effectiveCount(sums, rate);
+                          (hasGrades_ || 9 * rate * (1 - rate) <= gates_.maxGap * gates_.maxGap *
+                                                                      group->weighting.effectiveCount(sums, rate));
                });
     }
 
     /// The roundest number above `score` that adds less than a tenth to the rows of `bin`.
     [[nodiscard]] double edgeAbove(double score, Span bin) const {
-        const double reach = tally_.scoreOfRow(tally_.sum({0, bin.end}).rows + std::floor(tally_.sum(bin).rows / 10));
+        const double reach =
+            tally_.scoreOfRow(tally_.sum({0, bin.end}).rows + (hasGrades_ ? 0 : std::floor(tally_.sum(bin).rows / 10)));
         return reach > score ? format::roundestBetween(score, reach) : kInfinity;
     }
 
@@ -124,6 +126,8 @@ private:
     std::vector<const Population*> judged_;
     const Tally& tally_;
     const Gates& gates_;
+    /// Each grade then gets a bin, if it has the rows to support one.
+    bool hasGrades_;
     double fewestRows_ = 0;
     std::vector<double> edges_;
     std::set<std::size_t> held_;
@@ -141,6 +145,18 @@ Terms withEdges(Terms terms, const Population& population, const std::vector<con
     case BinScheme::Kind::Edges: break;
     }
     return terms;
+}
+
+std::vector<double> gradesOf(const Tally& tally) {
+    constexpr std::size_t mostGrades = 25;
+    std::vector<double> grades;
+    for (std::size_t i = 0; i < tally.size(); i = tally.firstAbove(grades.back())) {
+        if (grades.size() == mostGrades) {
+            return {};
+        }
+        grades.push_back(tally.score(i));
+    }
+    return grades;
 }
 
 std::optional<double> medianCut(const Tally& tally, Span span) {

@@ -1,6 +1,7 @@
 #include "stats/calibrator_fit.h"
 
 #include "base/format.h"
+#include "policy/declarations.h"
 #include "stats/hull.h"
 #include "stats/tally_fit.h"
 
@@ -139,9 +140,7 @@ CalibratorMap isotonic(const Tally& tally, CalibratorMap map) {
     return map;
 }
 
-} // namespace
-
-CalibratorMap fitMap(const Tally& tally, Method method, bool isRaw, Progress& progress) {
+CalibratorMap unboundedMap(const Tally& tally, Method method, bool isRaw, Progress& progress) {
     const CalibratorMap blank{method, isRaw};
     switch (method) {
     case Method::Platt: return Fitter(tally, blank, progress).platt();
@@ -150,6 +149,35 @@ CalibratorMap fitMap(const Tally& tally, Method method, bool isRaw, Progress& pr
     case Method::Isotonic: break;
     }
     return isotonic(tally, blank);
+}
+
+/// No number of rows can show a risk of exactly 0 or 1. The rows that `map` would be certain of get their own rate,
+/// with half a row of each outcome added, unless that would put them out of order with the others.
+Interval boundsFor(const CalibratorMap& map, const Tally& tally) {
+    constexpr double least = Numeric{}.resolution;
+    const std::size_t first = tally.firstWhere([&](double score) { return map.apply(score) > 0; });
+    const std::size_t end = tally.firstWhere([&](double score) { return map.apply(score) >= 1; });
+    const auto distance = [&](Span certain, bool isLow) {
+        const Sums sums = tally.sum(certain);
+        if (sums.rows == 0) {
+            return least;
+        }
+        const double contrary = (isLow ? sums.eventRate() : 1 - sums.eventRate()) * sums.rows;
+        const double nearest = first < end ? map.apply(tally.score(isLow ? first : end - 1)) : 0.5;
+        // Rounded, since a contract holds it.
+        return std::max(least, format::significant(std::min((contrary + 0.5) / (sums.rows + 1),
+                                                            0.9 * std::min(0.5, isLow ? nearest : 1 - nearest)),
+                                                   2));
+    };
+    return {distance({0, first}, true), 1 - distance({end, tally.size()}, false)};
+}
+
+} // namespace
+
+CalibratorMap fitMap(const Tally& tally, Method method, bool isRaw, Progress& progress) {
+    CalibratorMap map = unboundedMap(tally, method, isRaw, progress);
+    map.bounds = boundsFor(map, tally);
+    return map;
 }
 
 } // namespace calibrant

@@ -1,5 +1,6 @@
 #include "stats/partition.h"
 
+#include "policy/bin_status.h"
 #include "policy/decision.h"
 
 namespace calibrant {
@@ -63,14 +64,48 @@ std::vector<Sums> Partition::between(const std::vector<std::size_t>& cuts) const
     return sums;
 }
 
-std::array<Sums, 10> Partition::tenths() const {
+std::vector<Sums> Partition::bands(const Gates& gates) const {
+    const std::vector<double> edges = bandEdgesOf(gates);
     std::vector<std::size_t> cuts;
-    for (int k = 1; k < 10; ++k) {
-        cuts.push_back(tally().firstAtLeast(k / 10.0));
+    std::transform(edges.begin() + 1, edges.end() - 1, std::back_inserter(cuts),
+                   [this](double edge) { return tally().firstAtLeast(edge); });
+    return between(cuts);
+}
+
+std::vector<Sums> Partition::cells() const {
+    const double rows = decided(tally().whole()).rows;
+    std::vector<double> positions;
+    for (double depth = 0; 2 * depth <= rows;) {
+        positions.insert(positions.end(), {depth, rows - depth});
+        depth += 1 + std::floor(std::min(depth / 16, rows / 128));
     }
-    std::array<Sums, 10> sums;
-    std::ranges::copy(between(cuts), sums.begin());
-    return sums;
+    std::ranges::sort(positions);
+    std::vector<std::size_t> cuts;
+    auto position = positions.begin();
+    double before = 0;
+    for (const Span& span : open_) {
+        const double heldBefore = tally().sum({0, span.begin}).rows - before;
+        before += tally().sum(span).rows;
+        for (; position != positions.end() && *position < before; ++position) {
+            // A position inside a run of equal scores cuts at both of its ends.
+            const std::size_t entry = tally().entryOfRow(*position + heldBefore);
+            const double score = tally().score(entry);
+            const bool startsRun = entry == 0 || tally().score(entry - 1) < score;
+            if (startsRun && tally().count(entry) == 1) {
+                cuts.push_back(entry);
+            } else if (cuts.empty() || cuts.back() <= entry) {
+                cuts.insert(cuts.end(), {tally().firstAtLeast(score), tally().firstAbove(score)});
+            }
+        }
+    }
+    std::ranges::sort(cuts);
+    std::vector<Sums> cells;
+    for (const Sums& cell : between(cuts)) {
+        if (cell.rows > 0) {
+            cells.push_back({0, 0, cell.eventWeight, cell.nonEventWeight, 0, cell.eventSquares, cell.nonEventSquares});
+        }
+    }
+    return cells;
 }
 
 std::vector<Sums> Partition::byAction(const EvaluationTerms& terms) const {

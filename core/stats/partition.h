@@ -22,7 +22,9 @@ public:
 
     /// These count only the rows not held.
     [[nodiscard]] Sums decided(Span span) const { return tally().sum(span, open_); }
-    [[nodiscard]] std::array<Sums, 10> tenths() const;
+    [[nodiscard]] std::vector<Sums> bands(const Gates& gates) const;
+    /// For Report::cells. They are finest at both ends, and about 400 for a million rows.
+    [[nodiscard]] std::vector<Sums> cells() const;
     [[nodiscard]] std::vector<Sums> byAction(const EvaluationTerms& terms) const;
     [[nodiscard]] std::vector<Block> hull() const { return population_.hull.blocks(tally(), open_); }
 

@@ -181,7 +181,7 @@ std::size_t Tally::firstAbove(double score) const {
     return firstWhere([score](double other) { return other > score; });
 }
 
-double Tally::scoreOfRow(double position) const {
+std::size_t Tally::entryOfRow(double position) const {
     std::size_t at = 0;
     for (std::size_t level = levels_.size(); level > 0; --level, at *= kFanOut) {
         for (const auto& runs = levels_[level - 1]; at < runs.size() && runs[at].rows <= position; ++at) {
@@ -191,7 +191,7 @@ double Tally::scoreOfRow(double position) const {
     for (; at + 1 < size() && count(at) <= position; ++at) {
         position -= count(at);
     }
-    return score(std::min(at, size() - 1));
+    return std::min(at, size() - 1);
 }
 
 void Tally::addTo(Sha256& hash) const {

@@ -60,7 +60,8 @@ public:
     [[nodiscard]] std::size_t firstAbove(double score) const;
 
     /// The score of the row at this position in the sorted cohort, from 0.
-    [[nodiscard]] double scoreOfRow(double position) const;
+    [[nodiscard]] double scoreOfRow(double position) const { return score(entryOfRow(position)); }
+    [[nodiscard]] std::size_t entryOfRow(double position) const;
 
     [[nodiscard]] Tally mapped(const std::function<double(double)>& map) const;
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/logistic.h"
 #include "base/progress.h"
 #include "parallel/parallel.h"
-#include "stats/logistic.h"
 #include "stats/tally.h"
 
 namespace calibrant {

@@ -43,12 +43,14 @@ void addFigures(const Evidence& evidence, const Partition& partition, const Eval
     }
     report.setBins(partition.bins(), resolved);
     report.held = partition.held();
-    report.tenths = partition.tenths();
+    report.setBands(partition.bands(resolved.gates), resolved.gates);
     report.ranges = partition.byAction(resolved);
 }
 
-Report figuresWithoutCosts(const Evidence& evidence, const Population& population, const EvaluationTerms& terms) {
+Report figuresWithoutCosts(const Evidence& evidence, const Population& population, const EvaluationTerms& terms,
+                           double peers = 1) {
     Report report;
+    report.peers = peers;
     addFigures(evidence, {population, terms}, terms, report);
     report.cutoffs = terms.rule.thresholds;
     return report;
@@ -58,6 +60,9 @@ Report figuresWithoutCosts(const Evidence& evidence, const Population& populatio
 void addFigures(const Evidence& evidence, PricedPart& part) {
     addFigures(evidence, part.partition, part.policy, part.report);
     part.report.costModelRanges = part.partition.byAction(underCostModel(part.policy));
+    if (part.policy.gates.version > 1) {
+        part.report.cells = part.partition.cells();
+    }
 }
 
 /// Over the corners of the costs' ranges, where it must lie, since the avoidable cost is convex in the costs.
@@ -89,6 +94,7 @@ void addMembers(const Evidence& evidence, ResolvedPolicy& policy, Report& report
     settleRules(parts, report.all.weight());
     std::vector<Report> members;
     for (PricedPart& part : parts) {
+        part.report.peers = static_cast<double>(parts.size());
         addFigures(evidence, part);
         policy.members[members.size()] = std::move(part.policy);
         members.push_back(std::move(part.report));
@@ -137,17 +143,16 @@ Report figuresOfSome(const Evidence& evidence, PricedPart part, const ResolvedPo
     return report;
 }
 
-Analysis priceSome(const Evidence& evidence, const Population& group, const ResolvedPolicy& policy,
-                   const Report& whole) {
-    const bool isOfThePolicy = policy.hasGroups() && &groupNamed(evidence, group.name) == &group;
-    if (const auto member = policy.memberIndex(group.name); member && isOfThePolicy) {
-        return {policy.members[*member], whole.members.at(*member), {}};
-    }
+Analysis priceSome(const Evidence& evidence, const Population& group, const ResolvedPolicy& policy, const Report& whole,
+                   double peers) {
     ResolvedPolicy own = policy.withoutGroupsOrCapacity();
-    for (std::size_t bin = 0; isOfThePolicy && bin < own.binCount(); ++bin) {
+    const bool isUnlisted = policy.hasGroups() && &groupNamed(evidence, group.name) == &group;
+    for (std::size_t bin = 0; isUnlisted && bin < own.binCount(); ++bin) {
         own.heldBins.insert(bin);
     }
-    return {own, figuresOfSome(evidence, {{group, own}, own}, policy, whole), {}};
+    PricedPart part{{group, own}, own};
+    part.report.peers = peers;
+    return {own, figuresOfSome(evidence, std::move(part), policy, whole), {}};
 }
 
 } // namespace
@@ -158,7 +163,7 @@ const Population& groupNamed(const Evidence& evidence, const std::string& name) 
     return found != evidence.groups.end() && found->name == name ? *found : absent;
 }
 
-Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
+Analysis price(const Evidence& evidence, const Terms& terms, Instant now, const SliceSearch* search) {
     terms.check();
     const Terms judged = evidence.isRankingOnly() ? withoutPolicy(terms) : terms;
     std::vector<const Population*> members;
@@ -174,15 +179,25 @@ Analysis price(const Evidence& evidence, const Terms& terms, Instant now) {
     Analysis analysis = resolved.policy() != nullptr
                             ? pricePolicy(evidence, *resolved.policy())
                             : Analysis{resolved, figuresWithoutCosts(evidence, evidence.whole, *resolved), {}};
+    if (search != nullptr && search->afterOutcome == terms.slices.afterOutcome) {
+        analysis.report.slices = priceSlices(*search, analysis.terms, analysis.report);
+    }
     analysis.qualification = qualify(analysis.report, analysis.terms, now);
     return analysis;
 }
 
-Analysis priceGroup(const Evidence& evidence, const Population& group, const Analysis& whole, Instant now) {
-    Analysis part = whole.policy() != nullptr
-                        ? priceSome(evidence, group, *whole.policy(), whole.report)
-                        : Analysis{whole.terms, figuresWithoutCosts(evidence, group, *whole.terms), {}};
-    part.qualification = qualify(part.report, part.terms, now);
+Analysis priceGroup(const Evidence& evidence, const Population& group, const Analysis& whole, std::size_t peers) {
+    const ResolvedPolicy* policy = whole.policy();
+    if (const auto member = policy != nullptr ? policy->memberIndex(group.name) : std::nullopt;
+        member && &groupNamed(evidence, group.name) == &group) {
+        return {policy->members[*member], whole.report.members.at(*member),
+                qualificationOfMember(whole.qualification, group.name), true};
+    }
+    const auto tried = static_cast<double>(peers);
+    Analysis part = policy != nullptr
+                        ? priceSome(evidence, group, *policy, whole.report, tried)
+                        : Analysis{whole.terms, figuresWithoutCosts(evidence, group, *whole.terms, tried), {}};
+    part.qualification = qualifyGroup(part.report, part.terms);
     return part;
 }
 

@@ -2,6 +2,7 @@
 
 #include "policy/gates.h"
 #include "study/evidence.h"
+#include "study/hidden_slices.h"
 
 namespace calibrant {
 
@@ -10,6 +11,8 @@ struct Analysis {
     ResolvedTerms terms;
     Report report;
     Qualification qualification;
+    /// Whether it is of a group that has a policy of its own, and so must pass the gates alone.
+    bool isMember = false;
 
     /// Null without costs.
     [[nodiscard]] const ResolvedPolicy* policy() const { return terms.policy(); }
@@ -18,11 +21,12 @@ struct Analysis {
 };
 
 /// Never touches the rows, so it answers within a frame at any size. Throws InputError for terms out of range.
-Analysis price(const Evidence& evidence, const Terms& terms, Instant now);
+/// Without a search of this evidence that left out the columns that the terms do, the gate `slices` is unchecked.
+Analysis price(const Evidence& evidence, const Terms& terms, Instant now, const SliceSearch* search = nullptr);
 
 /// Some of the evidence's rows under the whole's terms. Where those have groups, a member has its own, and rows split
-/// any other way have the table for all.
-Analysis priceGroup(const Evidence& evidence, const Population& group, const Analysis& whole, Instant now);
+/// any other way have the table for all. `peers` is how many groups are judged side by side.
+Analysis priceGroup(const Evidence& evidence, const Population& group, const Analysis& whole, std::size_t peers);
 
 /// With no rows if the evidence has no such group.
 const Population& groupNamed(const Evidence& evidence, const std::string& name);

@@ -1,5 +1,7 @@
 #include "study/bin_edits.h"
+#include "policy/bin_status.h"
 
+#include <ranges>
 #include <utility>
 
 namespace calibrant {
@@ -57,6 +59,107 @@ void addEdge(Terms& terms, double edge) {
     }
 }
 
+void holdRange(Terms& terms, double from, double to, const std::optional<std::string>& group) {
+    addEdge(terms, from);
+    addEdge(terms, to);
+    for (std::set<std::size_t>* held : heldSetsOf(terms, group)) {
+        for (std::size_t bin = 0; bin < terms.bins.count; ++bin) {
+            if (terms.bins.edges[bin] >= from && terms.bins.edges[bin] < to) {
+                held->insert(bin);
+            }
+        }
+    }
+}
+
+void removeEdgeAbove(Terms& terms, std::size_t lowerBin) {
+    std::vector<double> edges = terms.bins.edges;
+    edges.erase(edges.begin() + static_cast<std::ptrdiff_t>(lowerBin) + 1);
+    terms.bins = BinScheme::ofEdges(std::move(edges));
+    for (std::set<std::size_t>* held : heldSetsOf(terms)) {
+        const std::set<std::size_t> before = std::exchange(*held, {});
+        for (const std::size_t bin : before) {
+            if (bin != lowerBin + 1 && (bin != lowerBin || before.contains(bin + 1))) {
+                held->insert(bin > lowerBin ? bin - 1 : bin);
+            }
+        }
+    }
+}
+
+/// The parts of a bin that must stay held whatever it is merged with.
+std::vector<Interval> emptyRangesIn(const EvaluationTerms& terms, std::size_t bin, const Tally& rows) {
+    const auto isEmpty = [&](double from, double to) {
+        return rows.firstAtLeast(from) == (to == terms.edges.back() ? rows.firstAbove(to) : rows.firstAtLeast(to));
+    };
+    const Interval whole{terms.edges[bin], terms.edges[bin + 1]};
+    if (isEmpty(whole.low, whole.high)) {
+        return {whole};
+    }
+    std::vector<Interval> ranges;
+    for (int k = 0; k < 10 && terms.heldBins.contains(bin); ++k) {
+        if (const Interval tenth{k / 10.0, (k + 1) / 10.0};
+            tenth.low >= whole.low && tenth.high <= whole.high && isEmpty(tenth.low, tenth.high)) {
+            !ranges.empty() && ranges.back().high == tenth.low ? void(ranges.back().high = tenth.high)
+                                                               : ranges.push_back(tenth);
+        }
+    }
+    return ranges;
+}
+
+/// Neighbouring bins that are to be one.
+struct BinRun {
+    std::size_t first = 0;
+    std::size_t end = 0;
+    /// For each of the report's parts.
+    std::vector<Sums> sums;
+    std::vector<BinStatus> statuses;
+
+    [[nodiscard]] bool has(BinStatus status) const { return std::ranges::count(statuses, status) > 0; }
+    [[nodiscard]] double rows() const { return std::ranges::min(sums, {}, &Sums::rows).rows; }
+
+    /// Not where that would release a hold, bridge an empty range, or thin out an error that shows.
+    [[nodiscard]] bool canJoin(const BinRun& other) const {
+        const auto isClosed = [](BinStatus status) { return status == BinStatus::Held || status == BinStatus::Empty; };
+        return !other.has(BinStatus::Miscalibrated) && !has(BinStatus::Miscalibrated) &&
+               std::ranges::equal(statuses, other.statuses, {}, isClosed, isClosed);
+    }
+
+    void join(const BinRun& upper, const Report& report, const Gates& gates) {
+        end = upper.end;
+        for (std::size_t i = 0; i < sums.size(); ++i) {
+            const Report& part = report.parts()[i];
+            sums[i] += upper.sums[i];
+            if (statuses[i] != BinStatus::Held && statuses[i] != BinStatus::Empty) {
+                statuses[i] =
+                    statusOf(sums[i], part.weighting, gates, part.peers * static_cast<double>(part.bins.size()));
+            }
+        }
+    }
+};
+
+std::vector<BinRun> mendedRunsOf(const Report& report, const Gates& gates) {
+    std::vector<BinRun> runs(report.bins.size());
+    for (std::size_t bin = 0; bin < runs.size(); ++bin) {
+        runs[bin] = {bin, bin + 1, {}, {}};
+        for (const Report& part : report.parts()) {
+            runs[bin].sums.push_back(part.bins[bin].sums);
+            runs[bin].statuses.push_back(part.bins[bin].status);
+        }
+    }
+    for (std::size_t i = 0; i < runs.size();) {
+        const bool needsMore = runs[i].has(BinStatus::Thin) || runs[i].has(BinStatus::Inconclusive);
+        const bool down = needsMore && i > 0 && runs[i].canJoin(runs[i - 1]);
+        const bool up = needsMore && i + 1 < runs.size() && runs[i].canJoin(runs[i + 1]);
+        if (!down && !up) {
+            ++i;
+            continue;
+        }
+        i -= down && (!up || runs[i - 1].rows() < runs[i + 1].rows()) ? 1 : 0;
+        runs[i].join(runs[i + 1], report, gates);
+        runs.erase(runs.begin() + static_cast<std::ptrdiff_t>(i) + 1);
+    }
+    return runs;
+}
+
 } // namespace
 
 Terms withoutHolds(Terms terms) {
@@ -97,29 +200,44 @@ Terms withBinsHeld(Terms terms, const ResolvedTerms& resolved, const std::vector
 Terms withRangeHeld(Terms terms, const ResolvedTerms& resolved, double from, double to,
                     const std::optional<std::string>& group) {
     terms = frozen(terms, resolved);
-    addEdge(terms, from);
-    addEdge(terms, to);
-    for (std::set<std::size_t>* held : heldSetsOf(terms, group)) {
-        for (std::size_t bin = 0; bin < terms.bins.count; ++bin) {
-            if (terms.bins.edges[bin] >= from && terms.bins.edges[bin] < to) {
-                held->insert(bin);
-            }
-        }
+    holdRange(terms, from, to, group);
+    return terms;
+}
+
+Terms withBinsMerged(Terms terms, const ResolvedTerms& resolved, std::size_t lowerBin, const Tally& rows) {
+    terms = frozen(terms, resolved);
+    removeEdgeAbove(terms, lowerBin);
+    std::vector<Interval> empty = emptyRangesIn(*resolved, lowerBin, rows);
+    std::ranges::copy(emptyRangesIn(*resolved, lowerBin + 1, rows), std::back_inserter(empty));
+    if (const Interval merged{resolved->edges[lowerBin], resolved->edges[lowerBin + 2]};
+        empty.size() == 2 && empty[0].high == empty[1].low && merged == Interval{empty[0].low, empty[1].high}) {
+        empty = {merged};
+    }
+    for (const Interval& range : terms.heldBins.contains(lowerBin) ? std::vector<Interval>() : empty) {
+        holdRange(terms, range.low, range.high == resolved->edges.back() ? kInfinity : range.high, {});
     }
     return terms;
 }
 
-Terms withBinsMerged(Terms terms, const ResolvedTerms& resolved, std::size_t lowerBin) {
-    terms = frozen(terms, resolved);
-    std::vector<double> edges = resolved->edges;
-    edges.erase(edges.begin() + static_cast<std::ptrdiff_t>(lowerBin) + 1);
-    terms.bins = BinScheme::ofEdges(std::move(edges));
-    for (std::set<std::size_t>* held : heldSetsOf(terms)) {
-        const std::set<std::size_t> before = std::exchange(*held, {});
-        for (const std::size_t bin : before) {
-            if (bin != lowerBin + 1 && (bin != lowerBin || before.contains(bin + 1))) {
-                held->insert(bin > lowerBin ? bin - 1 : bin);
+Terms withBinsMended(Terms terms, const ResolvedTerms& resolved, const Report& report) {
+    const std::vector<BinRun> runs = mendedRunsOf(report, resolved->gates);
+    if (runs.size() < report.bins.size() || terms.bins.kind != BinScheme::Kind::Uniform) {
+        terms = frozen(terms, resolved);
+    }
+    const auto isUnsupported = [](BinStatus status) { return status == BinStatus::Empty || status == BinStatus::Thin; };
+    for (const BinRun& run : std::views::reverse(runs)) {
+        const bool inAllParts = std::ranges::all_of(run.statuses, isUnsupported);
+        for (std::size_t i = 0; i < run.statuses.size(); ++i) {
+            for (std::set<std::size_t>* held :
+                 !isUnsupported(run.statuses[i])
+                     ? std::vector<std::set<std::size_t>*>()
+                     : heldSetsOf(terms,
+                                  inAllParts ? std::nullopt : std::optional(resolved.policy()->members[i].group))) {
+                std::ranges::copy(std::views::iota(run.first, run.end), std::inserter(*held, held->end()));
             }
+        }
+        for (std::size_t bin = run.first + 1; bin < run.end; ++bin) {
+            removeEdgeAbove(terms, run.first);
         }
     }
     return terms;

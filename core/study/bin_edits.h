@@ -1,6 +1,8 @@
 #pragma once
 
+#include "policy/report.h"
 #include "policy/resolved.h"
+#include "stats/tally.h"
 
 namespace calibrant {
 
@@ -18,8 +20,13 @@ Terms withBinsHeld(Terms terms, const ResolvedTerms& resolved, const std::vector
 Terms withRangeHeld(Terms terms, const ResolvedTerms& resolved, double from, double to,
                     const std::optional<std::string>& group = {});
 
-/// The merged bin is held only if both were.
-Terms withBinsMerged(Terms terms, const ResolvedTerms& resolved, std::size_t lowerBin);
+/// The merged bin is held only if both were. But a range with no rows is never merged into one that gets decisions: an
+/// empty bin, or an empty tenth of [0, 1] inside a held one, keeps its edges and is held.
+Terms withBinsMerged(Terms terms, const ResolvedTerms& resolved, std::size_t lowerBin, const Tally& rows);
+
+/// Holds each empty bin, and merges each thin or inconclusive one with its smaller neighbour until it is neither. A
+/// thin bin with no neighbour to join is held. All other edges stay.
+Terms withBinsMended(Terms terms, const ResolvedTerms& resolved, const Report& report);
 Terms withEdgeAdded(Terms terms, const ResolvedTerms& resolved, double edge);
 /// Stays as it is unless `value` lies strictly between the edge's neighbours.
 Terms withEdgeMoved(Terms terms, const ResolvedTerms& resolved, std::size_t edge, double value);

@@ -14,7 +14,7 @@ private Q_SLOTS:
     void theReportIsReadableByDefault() {
         const Run run = cli({"report", sourcePath("resources/examples/lab.study.json")});
         QCOMPARE(run.status, 0);
-        for (const char* part : {"900 rows, 450 events", "Not qualified", "9,800", "5,120", "4,680", "manual-review"}) {
+        for (const char* part : {"900 rows, 450 events", "Unproven", "9,800", "5,120", "4,680", "manual-review"}) {
             VERIFY_CONTAINS(run.out, part);
         }
     }

@@ -36,8 +36,10 @@ private Q_SLOTS:
                                       toText(stored.notBefore), "--evidence", sample("cohort.csv")});
             QVERIFY2(verified.status == 0, qPrintable(verified.out + verified.err));
             const Study study = loadStudy(sample(name + ".study.json"));
-            QCOMPARE(canonicalJson(parseJson(studyText(study, sample(name + ".study.json")))),
-                     canonicalJson(parseJson(readSmallFile(sample(name + ".study.json")))));
+            // It gains the default limit on regret, and nothing else changes.
+            Json expected = parseJson(readSmallFile(sample(name + ".study.json")));
+            expected["terms"]["gates"]["max_regret"] = 0.05;
+            QCOMPARE(canonicalJson(parseJson(studyText(study, sample(name + ".study.json")))), canonicalJson(expected));
             QCOMPARE(cli({"report", sample(name + ".study.json"), "--json"}).json()["evidence_id"], stored.evidenceId);
         }
         QVERIFY(
@@ -54,9 +56,12 @@ private Q_SLOTS:
         QVERIFY2(verified.status == 0, qPrintable(verified.out + verified.err));
         VERIFY_CONTAINS(verified.out, "when the probability is at least 0.98");
         VERIFY_CONTAINS(verified.out, "in hindsight with no limit");
-        QCOMPARE(failedGates(price(evidenceOfFile(sample("weighted.csv"), stored.settings), editable(stored.terms),
-                                   stored.notBefore)),
-                 "bias");
+        VERIFY_CONTAINS(verified.out, "do not bound what errors in the probabilities cost");
+        Terms today = editable(stored.terms);
+        today.gates.version = kContractVersion;
+        VERIFY_CONTAINS(
+            failedGates(price(evidenceOfFile(sample("weighted.csv"), stored.settings), today, stored.notBefore)),
+            "bias");
     }
 
     void theStoredLogCanBeMonitored() {
@@ -81,6 +86,9 @@ private Q_SLOTS:
             Study study = loadStudy(sample(name + ".study.json"));
             QCOMPARE(schemaFaults("study", studyText(study, sample("copy.json"))), "");
             study.terms.scope.window = signableTerms().scope.window;
+            study.terms.gates.maxRegret = kInfinity;
+            study.terms.slices = {{"region"}, {{"amount from 900", "a reason"}}};
+            QCOMPARE(schemaFaults("study", studyText(study, sample("copy.json"))), "");
             Progress progress;
             const Contract contract = contractOn(
                 measure(evidenceOfFile(study.cohort.path, study.cohort.settings).source, study.calibrator, progress),

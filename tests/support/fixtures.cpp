@@ -55,6 +55,26 @@ std::string csvOf(const Cases& cases, const std::string& idPrefix) {
     return text;
 }
 
+std::string Accounts::csv() const {
+    std::mt19937_64 random(seed);
+    std::string text = "id,score,label,region,age,channel" + moreColumns + '\n';
+    for (int row = 0; row < rows; ++row) {
+        const std::string region = std::array{"north", "south", "east", "west"}.at(random() % 4);
+        const int age = 18 + static_cast<int>(random() % 62);
+        const double logOdds = std::normal_distribution(-2.5, 1.2)(random);
+        const int outcome = std::bernoulli_distribution(expit(logOdds + std::log(factor(region, age))))(random) ? 1 : 0;
+        text += join({'a' + std::to_string(row), format::exact(expit(logOdds)), std::to_string(outcome), region,
+                      std::to_string(age), std::array{"web", "app", "shop"}.at(random() % 3)},
+                     ",") +
+                (moreCells ? moreCells(row, outcome) : "") + '\n';
+    }
+    return text;
+}
+
+double hiddenInTheNorth(const std::string& region, int age) {
+    return region == "north" && age < 45 ? 6 : 0.8;
+}
+
 std::string scratchPath(const std::string& name) {
     static const QTemporaryDir root;
     static int folders = 0;

@@ -38,6 +38,23 @@ Cases simulate(const Simulation& simulation);
 /// With the columns id, score and label, and w if any weight is not 1.
 std::string csvOf(const Cases& cases, const std::string& idPrefix = "c");
 
+/// Synthetic accounts with the columns id, score, label, region, age and channel, and then those of `more`. The true
+/// odds are the forecast's times `factor`.
+struct Accounts {
+    int rows = 40'000;
+    std::function<double(const std::string& region, int age)> factor = [](const std::string& /*region*/, int /*age*/) {
+        return 1;
+    };
+    unsigned seed = 1;
+    std::string moreColumns = {};
+    std::function<std::string(int row, int outcome)> moreCells = {};
+
+    [[nodiscard]] std::string csv() const;
+};
+
+/// Right on average, and six times too low in the north under the age of 45.
+double hiddenInTheNorth(const std::string& region, int age);
+
 /// A new path in a folder that lasts as long as the test program.
 std::string scratchPath(const std::string& name);
 std::string writeScratch(std::string_view contents, const std::string& name = "cohort.csv");

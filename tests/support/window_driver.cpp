@@ -101,7 +101,12 @@ QWidget* WindowDriver::lookUp(const QString& name, const std::function<bool(QWid
 QWidget* WindowDriver::waitFor(const QString& name, const std::function<bool(QWidget*)>& fits) const {
     QWidget* found = nullptr;
     const auto* contracts = window_->findChild<ContractPage*>();
-    waitUntil([&] { return !contracts->isChecking() && (found = lookUp(name, fits)) != nullptr; }, name);
+    waitUntil(
+        [&] {
+            return !contracts->isChecking() && !document().sliceJob().isRunning() &&
+                   (found = lookUp(name, fits)) != nullptr;
+        },
+        name);
     return found;
 }
 

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "document/edits.h"
 #include "insight/advice.h"
+#include "policy/verdict.h"
 #include "stats/binning.h"
 #include "stats/partition.h"
 #include "study/bin_edits.h"
@@ -13,11 +14,8 @@ namespace calibrant {
 
 BinRemedies::BinRemedies(StudyDocument& document)
     : DocumentView(document), title_(elidedHeading({})), text_(paragraph()),
-      mergeDown_(
-          remedy("Merge down", [this](const Terms& terms,
-                                      std::size_t bin) { return withBinsMerged(terms, analysis().terms, bin - 1); })),
-      mergeUp_(remedy("Merge up", [this](const Terms& terms,
-                                         std::size_t bin) { return withBinsMerged(terms, analysis().terms, bin); })),
+      mergeDown_(remedy("Merge down", [this](const Terms& terms, std::size_t bin) { return merged(terms, bin - 1); })),
+      mergeUp_(remedy("Merge up", [this](const Terms& terms, std::size_t bin) { return merged(terms, bin); })),
       split_(remedy("Split",
                     [this](const Terms& terms, std::size_t bin) {
                         return withEdgeAdded(terms, analysis().terms, cutOf(bin).value_or(0));
@@ -60,6 +58,15 @@ QPushButton* BinRemedies::remedy(const QString& text, const std::function<Terms(
     });
 }
 
+Terms BinRemedies::merged(const Terms& terms, std::size_t lowerBin) const {
+    Terms result = withBinsMerged(terms, analysis().terms, lowerBin, document().evidence()->whole.tally);
+    if (result.bins.count >= report().bins.size()) {
+        Q_EMIT document().finished("A range with no rows cannot join a bin that gets decisions, since nothing supports "
+                                   "one there. It stays apart, and is held.");
+    }
+    return result;
+}
+
 std::optional<double> BinRemedies::cutOf(std::size_t bin) const {
     const Population& whole = document().evidence()->whole;
     return medianCut(whole.tally, Partition(whole, *analysis().terms).spanOf(bin));
@@ -89,12 +96,11 @@ void BinRemedies::refresh() {
     const auto needs = needsOf(bin, analysis());
     title_->setText(look.sign + ' ' + look.name + ": " + qs(format::counted(bin.sums.rows, "row")));
     setTone(title_, look.tone);
-    text_->setText(
-        look.meaning + (needs ? ' ' + qs(describe(*needs, bin)) : "") +
-        (bin.status == BinStatus::Miscalibrated
-             ? qs(" The model predicts " + format::percent(bin.sums.meanScore()) + " but " +
-                  format::percent(bin.sums.eventRate()) + " were events. Try Recalibrate, or hold these scores.")
-             : ""));
+    text_->setText(look.meaning + (needs ? ' ' + qs(describe(*needs, bin)) : "") +
+                   (bin.status == BinStatus::Miscalibrated
+                        ? qs(" Here " + describeError(bin.sums, analysis().terms->gates) +
+                             " Try Recalibrate, or hold these scores.")
+                        : ""));
 }
 
 } // namespace calibrant

@@ -17,6 +17,7 @@ public:
 private:
     void refresh() override;
     QPushButton* remedy(const QString& text, const std::function<Terms(const Terms&, std::size_t bin)>& edit);
+    [[nodiscard]] Terms merged(const Terms& terms, std::size_t lowerBin) const;
     [[nodiscard]] std::optional<double> cutOf(std::size_t bin) const;
 
     QLabel* title_;

@@ -40,8 +40,9 @@ void BinsPage::refresh() {
     const std::vector<Bin>& bins = report().bins;
     if (!document().selectedBin() && !bins.empty()) {
         // Start with the first bin that wants attention.
-        const auto wanting = std::ranges::find_if(
-            bins, [](const Bin& bin) { return bin.status != BinStatus::Ok && bin.status != BinStatus::Held; });
+        const auto wanting = std::ranges::find_if(bins, [](const Bin& bin) {
+            return bin.status != BinStatus::Ok && bin.status != BinStatus::Weak && bin.status != BinStatus::Held;
+        });
         document().selectBin(wanting == bins.end() ? 0 : wanting - bins.begin());
     }
     plot_->display(report(), analysis().terms, logFloor());

@@ -31,9 +31,9 @@ CalibrationPage::CalibrationPage(StudyDocument& document)
     // As high with the button as without, so that nothing shifts during a drag.
     advice_->setMinimumHeight(follow_->sizeHint().height() + 6);
     metrics_->setSelectionMode(QAbstractItemView::NoSelection);
-    QFrame* curve =
-        plotCard(corp_, "The best rising fit of outcomes to scores, which needs no bins (CORP). Where it leaves "
-                        "the band for a stretch, the model is miscalibrated there.");
+    QFrame* curve = plotCard(
+        corp_, "The best rising fit of outcomes to scores, which needs no bins (CORP). Where it leaves "
+               "the band for a stretch, there is some error. The verdict says whether it is large enough to matter.");
     curve->layout()->addWidget(new ProgressStrip(resampling_));
     curve->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setLayout(column(
@@ -61,7 +61,11 @@ void CalibrationPage::showMetrics() {
                 const Figure& figure = report().metrics.*field.figure;
                 Cell value = describeFigure(report().metrics, field);
                 value.brief = std::isnan(figure.interval.low) ? QString() : qs(format::metric(figure.value));
-                rows.push_back({qs(field.label), value, {qs(explainFigure(report().metrics, field)), Tone::Muted}});
+                rows.push_back(
+                    {qs(field.label),
+                     value,
+                     {qs(explainFigure(report().metrics, field, analysis().qualification.verdict() == Verdict::Wrong)),
+                      Tone::Muted}});
             }
         }
     }
@@ -127,12 +131,13 @@ void CalibrationPage::refresh() {
             },
             [this](const QString& message) { Q_EMIT document().refused(message); });
     }
-    if (drawn_.renew(document().evidenceRevision(), logFloor(), report().bins, band_.size())) {
+    if (drawn_.renew(document().evidenceRevision(), logFloor(), report().bins, band_.size(),
+                     analysis().qualification.verdict())) {
         drawCurves();
     }
     markThresholds();
     const Advice advice = adviceOn(analysis());
-    constexpr std::array buttons{"", "Recalibrate…", "Inspect the bins", "Use the cost model's threshold", ""};
+    constexpr std::array buttons{"", "Recalibrate…", "Inspect the bins", "Use the cost model's threshold", "", ""};
     advice_->setText(qs(advice.sentence));
     follow_->setText(buttons.at(static_cast<std::size_t>(advice.kind)));
     follow_->setVisible(!follow_->text().isEmpty());

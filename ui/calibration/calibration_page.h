@@ -25,7 +25,7 @@ private:
     Job resampling_;
     Stamp<int> resampled_;
     std::vector<BandPoint> band_;
-    Stamp<int, double, std::vector<Bin>, std::size_t> drawn_;
+    Stamp<int, double, std::vector<Bin>, std::size_t, Verdict> drawn_;
     QLabel* advice_;
     QPushButton* follow_;
     ChartPlot* corp_;

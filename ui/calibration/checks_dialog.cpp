@@ -2,6 +2,8 @@
 
 #include "sidebar/evidence_panel.h"
 #include "views/failure_list.h"
+#include "views/slice_status.h"
+#include "views/verdict_look.h"
 #include "widgets/controls.h"
 #include "widgets/notices.h"
 #include "widgets/prompts.h"
@@ -19,6 +21,14 @@ const char* inputOf(Gate gate, const Analysis& analysis) {
     case Gate::Mature:
     case Gate::Fresh: return "asked when you export";
     case Gate::HeldOut: return "no calibrator is used";
+    case Gate::Regret:
+        return std::isinf(analysis.terms->gates.maxRegret)
+                   ? "waived"
+                   : (analysis.policy() != nullptr ? "no threshold to judge" : "needs costs");
+    case Gate::Slices:
+        return !analysis.report.slices
+                   ? "not searched yet"
+                   : (analysis.report.slices->columnsSearched == 0 ? "needs other columns" : "needs costs");
     default: return analysis.report.bins.empty() ? "needs a calibrator" : "too few rows to judge";
     }
 }
@@ -41,7 +51,11 @@ private:
             check.tip = "Gate: " + qs(kGateNames(gate));
             Cell result("✓ Passed", Tone::Good);
             if (qualification.hasFailed(gate)) {
-                result = {"✗ Failed", Tone::Bad, true};
+                const bool isWrong = std::ranges::any_of(qualification.failures, [gate](const Failure& failure) {
+                    return failure.gate == gate && failure.showsError();
+                });
+                const Verdict verdict = isWrong ? Verdict::Wrong : Verdict::Unproven;
+                result = {headlineOf(verdict), toneOf(verdict), true};
             } else if (qualification.isUnchecked(gate)) {
                 result = {QString("Unchecked: ") + inputOf(gate, analysis()), Tone::Muted};
             }
@@ -65,21 +79,22 @@ void showChecks(QWidget* parent, StudyDocument& document) {
     limits->addWidget(
         paragraph("A contract shows its approvers every limit that is looser than the default.", Tone::Muted));
     limits->addStretch();
-    auto* notice = new NoticeBar;
-    QObject::connect(&document, &StudyDocument::refused, notice,
-                     [notice](const QString& message) { notice->display(Tone::Bad, message); });
-    QObject::connect(&document, &StudyDocument::changed, notice, &QWidget::hide);
+
     QObject::connect(&document, &StudyDocument::destinationRequested, dialog, &QDialog::accept);
     const bool fails = !document.analysis().qualification.qualified();
     QWidget* failures =
         scrolling(column({heading("To mend"), new FailureList(document, FailureList::Detail::Full), Stretch{}}));
     QHBoxLayout* body = row({Grow{scrolling(column({new GateTable(document), limits}, 10)), 6}, Grow{failures, 5}}, 24);
     dialog->setLayout(padded(
-        column({Grow{body}, notice, row({Stretch{}, button("Close", [dialog] { dialog->accept(); })})}), 18, 14));
+        column(
+            {Grow{body}, new SliceSearchStatus(document), refusalsOf(document),
+             row({button("Hidden slices…", [&document] { Q_EMIT document.destinationRequested(Destination::Slices); }),
+                  Stretch{}, button("Close", [dialog] { dialog->accept(); })})}),
+        18, 14));
     failures->setVisible(fails);
     QObject::connect(&document, &StudyDocument::changed, failures,
                      [&document, failures] { failures->setVisible(!document.analysis().qualification.qualified()); });
-    dialog->resize(fails ? 1120 : 640, 640);
+    dialog->resize(fails ? 1160 : 680, 680);
     present(dialog);
 }
 

@@ -51,11 +51,10 @@ std::vector<GroupColumn> groupColumnsFor(const Analysis& whole) {
          acts,
          [](Group group) { return figureCell(actionRatesOf(group.analysis.report).falseNegativeRate, percent); }},
         {{"Cost"}, acts, [](Group group) { return figureCell(group.analysis.totalCost(), format::amount); }},
-        {{"Verdict", false, "Whether the group would qualify on its own rows.", true}, true, [](Group group) {
-             const Analysis& own = group.analysis;
-             return own.report.all.rows < own.terms->gates.minSupport ? Cell("Too few rows to judge", Tone::Muted)
-                                                                      : verdictCell(own.qualification);
-         }}};
+        {{"Verdict", false,
+          "A group is wrong only if an error shows beyond chance, allowing for how many groups there are.", true},
+         true,
+         [](Group group) { return verdictCell(group); }}};
     std::erase_if(columns, [](const GroupColumn& column) { return !column.isShown; });
     return columns;
 }
@@ -132,7 +131,7 @@ void GroupsPage::refresh() {
     const auto work = [groups, evidence = document().evidence(), whole = analysis()](Progress& progress) {
         std::vector<GroupFinding> priced;
         if (groups) {
-            forEachGroupFinding(*evidence, *groups, whole, now(), [&](GroupFinding group) {
+            forEachGroupFinding(*evidence, *groups, whole, [&](GroupFinding group) {
                 progress.throwIfCancelled();
                 priced.push_back(std::move(group));
             });

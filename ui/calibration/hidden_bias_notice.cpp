@@ -21,11 +21,11 @@ Finding firstHiddenBias(const Evidence& evidence, const Analysis& whole, const s
     Finding finding;
     for (const auto& breakdown : breakdowns) {
         const QString& name = breakdown.first;
-        forEachGroupFinding(evidence, *breakdown.second, whole, now(), [&](const GroupFinding& group) {
+        forEachGroupFinding(evidence, *breakdown.second, whole, [&](const GroupFinding& group) {
             progress.throwIfCancelled();
-            if (group.hiddenBias && finding.text.isEmpty()) {
-                finding = {name, group.name, Breakdowns::titleOf(name) + ' ' + qs(describeHiddenBias(group))};
-            } else if (group.hiddenBias) {
+            if (isHiddenByWhole(group, whole) && finding.text.isEmpty()) {
+                finding = {name, group.name, Breakdowns::titleOf(name) + ' ' + qs(describeWrongGroup(group))};
+            } else if (isHiddenByWhole(group, whole)) {
                 ++finding.others;
             }
         });
@@ -41,7 +41,7 @@ HiddenBiasNotice::HiddenBiasNotice(StudyDocument& document) : DocumentView(docum
                           document.breakdowns().pointOut(breakdown_, group_);
                           Q_EMIT document.destinationRequested(Destination::Groups);
                       })}));
-    setTone(card_, Tone::Warning);
+    setTone(card_, Tone::Bad);
     card_->hide();
     setLayout(column({card_}));
     connect(&document.breakdowns(), &Breakdowns::changed, this, &HiddenBiasNotice::refreshIfShown);
@@ -50,8 +50,9 @@ HiddenBiasNotice::HiddenBiasNotice(StudyDocument& document) : DocumentView(docum
 void HiddenBiasNotice::refresh() {
     Breakdowns& breakdowns = document().breakdowns();
     breakdowns.measureUsualOnes();
-    if (document().isInGesture() || !checked_.renew(document().evidenceRevision(),
-                                                    static_cast<int>(breakdowns.measured().size()), analysis().terms)) {
+    if (document().isInGesture() ||
+        !checked_.renew(document().evidenceRevision(), static_cast<int>(breakdowns.measured().size()), analysis().terms,
+                        analysis().qualification.verdict())) {
         return;
     }
     job_.start([evidence = document().evidence(), whole = analysis(), all = breakdowns.measured()](
@@ -59,10 +60,10 @@ void HiddenBiasNotice::refresh() {
                [this](const Finding& finding) {
                    breakdown_ = finding.breakdown;
                    group_ = finding.group;
-                   text_->setText("△ " + finding.text +
-                                  (finding.others > 0
-                                       ? qs(" Bias shows in " + format::counted(finding.others, "more group") + '.')
-                                       : ""));
+                   text_->setText("✗ " + finding.text +
+                                  (finding.others > 0 ? qs(" The model is also wrong in " +
+                                                           format::counted(finding.others, "more group") + '.')
+                                                      : ""));
                    card_->setVisible(!finding.text.isEmpty());
                    layout()->setContentsMargins(0, finding.text.isEmpty() ? 0 : 10, 0, 0);
                },

@@ -6,7 +6,7 @@ class QLabel;
 
 namespace calibrant {
 
-/// Points out a group or a month that fails the bias test while the whole cohort passes.
+/// Points out a group or a month that is wrong while the whole cohort is not.
 class HiddenBiasNotice : public DocumentView {
 public:
     explicit HiddenBiasNotice(StudyDocument& document);
@@ -15,7 +15,7 @@ private:
     void refresh() override;
 
     Job job_;
-    Stamp<int, int, ResolvedTerms> checked_;
+    Stamp<int, int, ResolvedTerms, Verdict> checked_;
     QString breakdown_;
     std::string group_;
     QLabel* text_;

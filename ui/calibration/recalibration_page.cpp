@@ -108,7 +108,7 @@ void RecalibrationPage::tryAll() {
                    showCandidates();
                    const auto inUse = std::ranges::find_if(
                        candidates_, [&](const Candidate& each) { return each.method && isInUse(each); });
-                   selected_ = inUse != candidates_.end() ? inUse - candidates_.begin() : recommendation().first;
+                   selected_ = inUse != candidates_.end() ? inUse - candidates_.begin() : choice().candidate;
                    status_->setText(qs("Judged on " + format::counted(candidates_[0].evidence->cohort->rows, "row") +
                                        (plan_.fit ? "" : " that no fit saw") + ", in the same bins" +
                                        (plan_.fit ? "; fitted on " + fileNameOf(plan_.fit->path) : "") + "."));
@@ -127,42 +127,8 @@ bool RecalibrationPage::isInUse(const Candidate& candidate) const {
                              : std::nullopt);
 }
 
-std::pair<std::size_t, QString> RecalibrationPage::recommendation() const {
-    const auto isOff = [](const Analysis& each) { return adviceOn(each).kind == Advice::Kind::Recalibrate; };
-    const bool hasOne = document().study().calibrator.has_value();
-    if (const Advice advice = adviceOn(analysis()); hasOne && advice.kind != Advice::Kind::Recalibrate) {
-        return {0, "A calibrator is in use, and leaves no error beyond chance. " +
-                       (advice.kind == Advice::Kind::CollectLabels ? qs(advice.sentence)
-                                                                   : "Check each group too, under Groups.")};
-    }
-    if (!isOff(hasOne ? analyses_[0] : analysis())) {
-        const bool looksWorse = analysis().qualification.qualified() && !analyses_[0].qualification.qualified();
-        return {0, QString("No calibrator is needed: the probabilities show no error beyond chance.") +
-                       (looksWorse ? " The verdicts here are worse than the Overview's only because they rest on fewer "
-                                     "rows, or leave out your edges and holds."
-                                   : "")};
-    }
-    if (std::ranges::count(analyses_[0].qualification.failures, Gate::Events, &Failure::gate) > 0) {
-        return {0, "The probabilities are off, but these are too few rows to choose a calibrator by. Collect more."};
-    }
-    const auto standing = [&](std::size_t i) {
-        return candidates_[i].evidence ? std::tuple(isOff(analyses_[i]), !analyses_[i].qualification.qualified(),
-                                                    std::fmin(1e9, analyses_[i].report.metrics.logLoss.value))
-                                       : std::tuple(true, true, kInfinity);
-    };
-    std::size_t best = 1;
-    for (std::size_t i = 2; i < candidates_.size(); ++i) {
-        best = standing(i) < standing(best) ? i : best;
-    }
-    if (std::get<0>(standing(best))) {
-        return {best, "No calibrator mends these probabilities. Look under Groups for a part of the cohort that is "
-                      "off, or hold the scores that are."};
-    }
-    return {best, nameOf(candidates_[best], false).text + " does best, and leaves no error that shows on these rows." +
-                      (std::isinf(analyses_[best].report.metrics.logLoss.value)
-                           ? " But it forecasts exactly 0 or 1 for some, and is wrong on at least one."
-                           : "") +
-                      " If only one group is off, one map for all may spoil the others: look under Groups first."};
+CalibratorChoice RecalibrationPage::choice() const {
+    return chooseCalibrator(candidates_, analyses_, analysis(), document().study().calibrator.has_value());
 }
 
 void RecalibrationPage::showCandidates() {
@@ -185,7 +151,7 @@ void RecalibrationPage::showCandidates() {
                      {"Cost", true, "Of the judged rows, under the present costs and rule."},
                      {"Verdict", false, {}, true}},
                     std::move(rows));
-    advice_->setText(candidates_.empty() ? QString() : recommendation().second);
+    advice_->setText(candidates_.empty() ? QString() : qs(choice().reason));
     table_->markRow(candidates_.empty() ? std::nullopt : std::optional(selected_));
     showPictures();
 }
@@ -231,7 +197,8 @@ void RecalibrationPage::refresh() {
     if (tried_.renew(document().evidence()->source, plan_.fit, plan_.fitShare)) {
         tryAll();
     }
-    if (!document().isInGesture() && shown_.renew(document().terms(), logFloor(), own)) {
+    if (!document().isInGesture() &&
+        shown_.renew(document().terms(), logFloor(), own, analysis().qualification.verdict())) {
         showCandidates();
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "insight/calibrator_choice.h"
 #include "study/recalibration.h"
 #include "views/document_view.h"
 
@@ -24,8 +25,7 @@ private:
     void tryAll();
     void showCandidates();
 
-    /// The candidate to start with, and why.
-    [[nodiscard]] std::pair<std::size_t, QString> recommendation() const;
+    [[nodiscard]] CalibratorChoice choice() const;
     void showPictures();
     void use();
     [[nodiscard]] bool isInUse(const Candidate& candidate) const;
@@ -35,7 +35,7 @@ private:
     CalibratorPlan plan_;
     Stamp<std::optional<CalibratorPlan>> followed_;
     Stamp<CohortPtr, std::optional<CohortSource>, double> tried_;
-    Stamp<Terms, double, std::optional<CalibratorPlan>> shown_;
+    Stamp<Terms, double, std::optional<CalibratorPlan>, Verdict> shown_;
     std::vector<Candidate> candidates_;
     std::vector<Analysis> analyses_;
     std::size_t selected_ = 0;

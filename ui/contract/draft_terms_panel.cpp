@@ -58,7 +58,7 @@ void DraftTermsPanel::refresh() {
     const bool isComplete = missingForSigning(analysis().terms, analysis().qualification).empty();
     missing_->setText(
         !analysis().qualification.qualified()
-            ? "The evidence does not qualify yet; the Overview says why."
+            ? "The evidence is " + qs(kVerdictNames(analysis().qualification.verdict())) + "; the Overview says why."
             : (isComplete ? "✓ The draft is complete, and can be exported."
                           : "To be signed, it needs costs, each box that is not optional, and each statement below."));
 }

@@ -9,6 +9,7 @@
 #include "sidebar/threshold_panel.h"
 #include "signing/diff.h"
 #include "views/failure_list.h"
+#include "views/slice_status.h"
 #include "widgets/controls.h"
 #include "widgets/notices.h"
 #include "widgets/prompts.h"
@@ -132,12 +133,14 @@ QWidget* ExportDialog::reviewPage() {
 
 QWidget* ExportDialog::blockedPage() {
     ruleControls_->hide();
-    return scrolling(
-        column({ruleFaults_, ruleControls_, new FailureList(document_, FailureList::Detail::Full), Stretch{}}, 12));
+    return scrolling(column({ruleFaults_, ruleControls_, new SliceSearchStatus(document_),
+                             new FailureList(document_, FailureList::Detail::Full), Stretch{}},
+                            12));
 }
 
 bool ExportDialog::isBlocked() const {
-    return !document_.analysis().qualification.qualified() || !faultsOfRule(document_.analysis().terms).empty();
+    return !document_.analysis().qualification.qualified() || !document_.slices() ||
+           !faultsOfRule(document_.analysis().terms).empty();
 }
 
 void ExportDialog::refreshBlocked() {
@@ -280,6 +283,7 @@ void ExportDialog::review() {
     try {
         const QString days = days_->text().trimmed();
         options_.validDays = days.isEmpty() ? std::nullopt : std::optional<std::int64_t>(days.toInt());
+        options_.slices = document_.slices();
         const Draft draft = draftContract(*document_.evidence(), document_.terms(), options_, now());
         std::vector<SummaryLine> lines = summarize(draft.contract);
         for (const SigningNotice& notice : draft.notices) {

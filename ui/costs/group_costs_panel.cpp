@@ -91,12 +91,11 @@ void GroupCostsPanel::showTable() {
         const ResolvedPolicy& own = policy()->members[*member];
         const Report& figures = report().members.at(*member);
         const CostTable& costs = own.costs;
-        Qualification verdict = analysis().qualification;
-        std::erase_if(verdict.failures, [&](const Failure& failure) { return failure.group != name; });
-        cells.insert(cells.end(),
-                     {format::exact(costs.actions.back().price.ifNoEvent),
-                      format::exact(costs.actions.front().price.ifEvent), describeThresholds(figures.cutoffs),
-                      format::amount(figures.bill(own).total()), verdictCell(verdict)});
+
+        cells.insert(cells.end(), {format::exact(costs.actions.back().price.ifNoEvent),
+                                   format::exact(costs.actions.front().price.ifEvent),
+                                   describeThresholds(figures.cutoffs), format::amount(figures.bill(own).total()),
+                                   verdictCell(qualificationOfMember(analysis().qualification, name))});
     }
     table_->display(groups ? std::vector<TableColumn>{{"Group", false},
                                                       {"Rows"},

@@ -66,7 +66,7 @@ void ScenariosPanel::refresh() {
     const Study& study = document().study();
     pin_->setEnabled(policy() != nullptr);
     if (!document().isInGesture() &&
-        shown_.renew(document().evidenceRevision(), study.terms, study.scenarios, logFloor())) {
+        shown_.renew(document().evidenceRevision(), study.terms, study.scenarios, logFloor(), document().slices())) {
         TableRows rows;
         Picture picture{{probabilityAxis("Threshold", logFloor()), {}}};
         const auto add = [&](const QString& name, const Analysis& priced) {
@@ -92,7 +92,8 @@ void ScenariosPanel::refresh() {
         };
         add("Current", analysis());
         for (const Scenario& scenario : study.scenarios) {
-            add(qs(scenario.name), price(*document().evidence(), withScenario(study.terms, scenario), now()));
+            add(qs(scenario.name),
+                price(*document().evidence(), withScenario(study.terms, scenario), now(), document().slices().get()));
         }
         picture.chart.y = axisFor("Total cost", picture.chart.series, logFloor() > 0);
         table_->display({{"Scenario", false},

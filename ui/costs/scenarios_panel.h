@@ -20,7 +20,7 @@ private:
     void pin();
     void editSelected(const QString& name, const std::function<void(Study&, std::size_t)>& change);
 
-    Stamp<int, Terms, std::vector<Scenario>, double> shown_;
+    Stamp<int, Terms, std::vector<Scenario>, double, SliceSearchPtr> shown_;
     QLineEdit* name_;
     QPushButton* pin_;
     QPushButton* use_;

@@ -41,10 +41,10 @@ public:
         : QUndoCommand(name), document_(document), before_(document.state_), after_(std::move(after)),
           priced_(std::move(analysis)), gesture_(document.gesture_) {}
 
-    void undo() override { document_.show(before_, price(*before_.evidence, before_.study.terms, now())); }
+    void undo() override { document_.show(before_, document_.analysisOf(before_)); }
     void redo() override {
         auto priced = std::exchange(priced_, std::nullopt);
-        document_.show(after_, priced ? std::move(*priced) : price(*after_.evidence, after_.study.terms, now()));
+        document_.show(after_, priced ? std::move(*priced) : document_.analysisOf(after_));
     }
     [[nodiscard]] std::array<const State*, 2> states() const { return {&before_, &after_}; }
     [[nodiscard]] int id() const override { return gesture_ > 0 ? gesture_ : -1; }
@@ -76,7 +76,9 @@ bool StudyFile::hasChanged() const {
 }
 
 StudyDocument::StudyDocument(QObject* parent)
-    : QObject(parent), undoStack_(new QUndoStack(this)), breakdowns_(new Breakdowns(*this)) {
+    : QObject(parent), undoStack_(new QUndoStack(this)), breakdowns_(new Breakdowns(*this)), sliceJob_(new Job(this)) {
+    // The banner says whether the search is still running.
+    connect(sliceJob_, &Job::runningChanged, this, &StudyDocument::selectionChanged, Qt::QueuedConnection);
     connect(this, &StudyDocument::changed, this,
             [this] { inUse_.set(isOpen() ? cohortPathsOf(study()) : std::vector<std::string>()); });
 }
@@ -89,6 +91,36 @@ bool StudyDocument::isModified() const {
     return !undoStack_->isClean();
 }
 
+Analysis StudyDocument::analysisOf(const State& state) const {
+    return price(*state.evidence, state.study.terms, now(),
+                 state.evidence == state_.evidence ? slices_.get() : nullptr);
+}
+
+void StudyDocument::searchSlices() {
+    const auto take = [this](SliceSearchPtr search) {
+        slices_ = Job::freedOnWorker(std::move(search));
+        analysis_ = analysisOf(state_);
+    };
+    const auto work = [evidence = evidence(), answers = terms().slices](Progress& progress) {
+        return std::make_shared<const SliceSearch>(calibrant::searchSlices(*evidence, answers, progress));
+    };
+    sliceJob_->cancel();
+    slices_.reset();
+    sliceFault_.clear();
+    if (isOpen() && hasColumnsToSearch(*evidence(), terms().slices)) {
+        sliceJob_->start(
+            work,
+            [this, take](const SliceSearchPtr& search) {
+                take(search);
+                Q_EMIT changed();
+            },
+            [this](const QString& message) { sliceFault_ = message; });
+    } else if (isOpen()) {
+        Progress progress;
+        take(work(progress));
+    }
+}
+
 void StudyDocument::show(State state, Analysis analysis) {
     // The selection stays with the same scores, or with the same bin where only an edge has moved.
     const std::vector<Bin>& bins = analysis.report.bins;
@@ -96,9 +128,14 @@ void StudyDocument::show(State state, Analysis analysis) {
         const auto holder = std::ranges::upper_bound(bins, analysis_.report.bins[*selectedBin_].lower, {}, &Bin::upper);
         selectedBin_ = holder == bins.end() ? std::nullopt : std::optional<std::size_t>(holder - bins.begin());
     }
+    const bool needsSearch =
+        state.evidence != state_.evidence || state.study.terms.slices.afterOutcome != terms().slices.afterOutcome;
     evidenceRevision_ += state.evidence != state_.evidence ? 1 : 0;
     state_ = std::move(state);
     analysis_ = std::move(analysis);
+    if (needsSearch) {
+        searchSlices();
+    }
     Q_EMIT changed();
 }
 
@@ -113,6 +150,7 @@ void StudyDocument::reset(State state, Analysis analysis, StudyFile file) {
     selectedBin_.reset();
     logarithmic_ = wantsLogScale(analysis_.report);
     undoStack_->clear();
+    searchSlices();
     Q_EMIT opened();
     Q_EMIT changed();
 }
@@ -204,7 +242,7 @@ bool StudyDocument::change(const QString& name, Study study, EvidencePtr evidenc
                 evidence == state_.evidence ? state_.evidence : Job::freedOnWorker(std::move(evidence))};
     try {
         if (after != state_) {
-            Analysis analysis = price(*after.evidence, after.study.terms, now());
+            Analysis analysis = analysisOf(after);
             undoStack_->push(new Edit(*this, name, std::move(after), std::move(analysis)));
         }
         if (wasAttested) {

@@ -10,7 +10,7 @@ namespace calibrant {
 
 class Breakdowns;
 
-enum class Destination : std::uint8_t { Overview, Bins, Recalibration, Groups, Costs, Columns, AnotherCohort };
+enum class Destination : std::uint8_t { Overview, Bins, Recalibration, Groups, Costs, Columns, AnotherCohort, Slices };
 
 /// Reads and measures the study's cohort, with the file's hash. For a worker.
 EvidencePtr loadEvidence(const Study& study, Progress& progress);
@@ -40,6 +40,14 @@ public:
     [[nodiscard]] int evidenceRevision() const { return evidenceRevision_; }
     [[nodiscard]] Breakdowns& breakdowns() const { return *breakdowns_; }
     [[nodiscard]] const Analysis& analysis() const { return analysis_; }
+    [[nodiscard]] const SliceSearchPtr& slices() const { return slices_; }
+    /// The search for hidden slices runs here, whenever the evidence or the columns to leave out change. Until it ends,
+    /// slices() is null.
+    [[nodiscard]] Job& sliceJob() const { return *sliceJob_; }
+    /// Why it failed, if it did.
+    [[nodiscard]] const QString& sliceFault() const { return sliceFault_; }
+    /// Starts it again, after it was cancelled or failed.
+    void searchSlices();
     [[nodiscard]] const StudyFile& file() const { return file_; }
     [[nodiscard]] const QString& path() const { return file_.path; }
     [[nodiscard]] bool isModified() const;
@@ -108,6 +116,7 @@ private:
     class Edit;
 
     [[nodiscard]] EvidencePtr evidenceInHistory(const CohortPtr& rows, const std::optional<CalibratorPlan>& plan) const;
+    [[nodiscard]] Analysis analysisOf(const State& state) const;
     void show(State state, Analysis analysis);
     void reset(State state, Analysis analysis, StudyFile file);
 
@@ -118,6 +127,9 @@ private:
     QUndoStack* undoStack_;
     Breakdowns* breakdowns_;
     Job loading_;
+    Job* sliceJob_;
+    SliceSearchPtr slices_;
+    QString sliceFault_;
     int evidenceRevision_ = 0;
     RowSet listedRows_ = RowSet::InBin;
     int gesture_ = 0;

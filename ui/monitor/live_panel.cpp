@@ -14,14 +14,14 @@
 namespace calibrant {
 namespace {
 
-void fill(TextTable* table, const QString& title, const std::vector<Slice>& slices) {
+void fill(TextTable* table, const QString& title, const std::vector<LiveSlice>& slices) {
     const std::vector<SliceColumn> shown = columnsFor(slices);
     std::vector<TableColumn> columns{{title, false}};
     for (const SliceColumn& each : shown) {
         columns.push_back({qs(each.title), true, qs(each.explanation)});
     }
     TableRows rows;
-    for (const Slice& slice : slices) {
+    for (const LiveSlice& slice : slices) {
         std::vector<Cell>& cells = rows.emplace_back(1, slice.name);
         for (const SliceColumn& each : shown) {
             cells.push_back(figureCell(each.figure(slice), each.spell));

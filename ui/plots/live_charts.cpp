@@ -18,7 +18,7 @@ Picture trend(const Monitoring& result, const QString& label, const QString& exp
     Series extent;
     Dots dots{"Live", {}};
     for (std::size_t i = 0; i < result.periods.size(); ++i) {
-        const Slice& period = result.periods[i];
+        const LiveSlice& period = result.periods[i];
         const double x = daysIn(result, i);
         if (const double y = expected(period); std::isfinite(y)) {
             line.points.append({x, y});
@@ -46,14 +46,14 @@ Picture liveDiagram(const Contract& contract, const Monitoring& result, double l
 
 Picture costTrend(const Monitoring& result) {
     return trend(
-        result, "Cost a case", "Promised", [](const Slice& period) { return period.promisedCost; },
-        [](const Slice& period) { return std::pair(period.policyCost.mean(), period.policyCost.interval()); });
+        result, "Cost a case", "Promised", [](const LiveSlice& period) { return period.promisedCost; },
+        [](const LiveSlice& period) { return std::pair(period.policyCost.mean(), period.policyCost.interval()); });
 }
 
 Picture rateTrend(const Monitoring& result) {
     return trend(
-        result, "Event rate", "Predicted", [](const Slice& period) { return period.fair.meanScore(); },
-        [](const Slice& period) {
+        result, "Event rate", "Predicted", [](const LiveSlice& period) { return period.fair.meanScore(); },
+        [](const LiveSlice& period) {
             return std::pair(period.fair.eventRate(), period.fair.rows > 0
                                                           ? wilsonInterval(period.fair.eventRate(), period.fair.rows)
                                                           : Interval());

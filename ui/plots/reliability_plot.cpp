@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "document/qt_text.h"
+#include "policy/bin_status.h"
 
 namespace calibrant {
 namespace {
@@ -42,7 +43,10 @@ ReliabilityPlot::ReliabilityPlot(Drags drags) : PlotView("Reliability diagram"),
 }
 
 void ReliabilityPlot::display(const Report& report, const ResolvedTerms& resolved, double logFloor) {
-    const bool sameBins = bins_ == report.bins && gates_ == resolved->gates;
+    std::vector<Bin> bands = report.bands;
+    std::erase_if(bands, [&](const Bin& band) { return band.sums.rows < resolved->gates.minSupport; });
+    const bool sameBins = bins_ == report.bins && bands_ == bands && gates_ == resolved->gates;
+    bands_ = std::move(bands);
     bins_ = report.bins;
     gates_ = resolved->gates;
     edges_ = resolved->edges;
@@ -74,17 +78,15 @@ void ReliabilityPlot::setSelectedBin(std::optional<std::size_t> bin) {
 
 std::vector<LegendEntry> ReliabilityPlot::legend() const {
     std::vector<LegendEntry> entries;
-    for (const BinStatus status : {BinStatus::Ok, BinStatus::Empty, BinStatus::Thin, BinStatus::Inconclusive,
-                                   BinStatus::Miscalibrated, BinStatus::Held}) {
+    for (const BinStatus status : {BinStatus::Ok, BinStatus::Weak, BinStatus::Empty, BinStatus::Thin,
+                                   BinStatus::Inconclusive, BinStatus::Miscalibrated, BinStatus::Held}) {
         if (const StatusLook look = lookOf(status); std::ranges::count(bins_, status, &Bin::status) > 0) {
             entries.push_back(
                 {look.name, colorOf(status), look.marker, look.marker == Marker::None ? look.hatching : Qt::NoBrush});
         }
     }
-    entries.push_back({"Allowed gap", translucent(theme().muted, 0.25), Marker::None, Qt::SolidPattern});
-    if (chart().x.logarithmic) {
-        entries.push_back({"Allowed odds", translucent(theme().good, 0.35), Marker::None, Qt::SolidPattern});
-    }
+    entries.push_back({"Fixed bands", theme().text, Marker::None, Qt::NoBrush, Qt::SolidLine});
+    entries.push_back({"Allowed", translucent(theme().muted, 0.25), Marker::None, Qt::SolidPattern});
     entries.push_back({"Events", theme().accent, Marker::None, Qt::SolidPattern});
     entries.push_back({qs("Min. " + format::counted(gates_.minSupport, "row")), theme().text, Marker::None, Qt::NoBrush,
                        Qt::DotLine});
@@ -95,18 +97,27 @@ void ReliabilityPlot::paintAllowedGap(Canvas& canvas) const {
     QList<QPointF> below;
     QList<QPointF> above;
     for (const double p : canvas.main.xAxis.grid(120)) {
-        below.append({p, p - gates_.maxGap});
-        above.append({p, p + gates_.maxGap});
+        const Interval allowed =
+            ratesNear(std::min(p, 1.0), gates_.version == 1 ? 1e9 : gates_.maxOddsRatio, gates_.maxGap);
+        below.append({p, allowed.low});
+        above.append({p, allowed.high});
     }
-    canvas.band(below, above, translucent(theme().muted, canvas.main.xAxis.logarithmic ? 0.07 : 0.13));
-    if (canvas.main.xAxis.logarithmic) {
-        // Any small probability is within the gap; what binds there is the limit on the odds.
-        for (qsizetype i = 0; i < below.size(); ++i) {
-            const double logOdds = logit(std::min(1.0, below[i].x()));
-            below[i].ry() = expit(logOdds - std::log(gates_.maxOddsRatio));
-            above[i].ry() = expit(logOdds + std::log(gates_.maxOddsRatio));
+    canvas.band(below, above, translucent(theme().muted, 0.16));
+}
+
+void ReliabilityPlot::paintBands(Canvas& canvas) const {
+    const auto at = [&](const Bin& band) {
+        return pixelOf(canvas.main, {band.sums.meanScore(), band.sums.eventRate()});
+    };
+    for (std::size_t i = 1; i < bands_.size(); ++i) {
+        canvas.line(at(bands_[i - 1]), at(bands_[i]), translucent(theme().text, 0.7), 1);
+    }
+    for (const Bin& band : bands_) {
+        canvas.fill({at(band) - QPointF(1.5, 1.5), QSizeF(3, 3)}, theme().text);
+        if (band.status == BinStatus::Miscalibrated && gates_.version > 1) {
+            canvas.line(at(band) - QPointF(3, 3), at(band) + QPointF(3, 3), theme().bad, 1.5);
+            canvas.line(at(band) - QPointF(3, -3), at(band) + QPointF(3, -3), theme().bad, 1.5);
         }
-        canvas.band(below, above, translucent(theme().good, 0.25));
     }
 }
 
@@ -118,10 +129,12 @@ void ReliabilityPlot::paintPoint(Canvas& canvas, const Bin& bin) const {
 
 PlotNumbers ReliabilityPlot::numbers() const {
     PlotNumbers table{{"status", "lower", "upper", "rows", "events", "predicted", "observed", "low", "high"}, {}};
-    for (const Bin& bin : bins_) {
-        table.rows.push_back({qs(kBinStatusNames(bin.status)),
-                              {bin.lower, bin.upper, bin.sums.rows, bin.sums.events, bin.sums.meanScore(),
-                               bin.sums.eventRate(), bin.interval.low, bin.interval.high}});
+    for (const auto& [prefix, list] : {std::pair("", &bins_), {"fixed band: ", &bands_}}) {
+        for (const Bin& bin : *list) {
+            table.rows.push_back({qs(prefix + kBinStatusNames(bin.status)),
+                                  {bin.lower, bin.upper, bin.sums.rows, bin.sums.events, bin.sums.meanScore(),
+                                   bin.sums.eventRate(), bin.interval.low, bin.interval.high}});
+        }
     }
     return table;
 }
@@ -178,6 +191,7 @@ void ReliabilityPlot::paintUnderlay(Canvas& canvas) const {
     }
     paintAllowedGap(canvas);
     paintSupport(canvas);
+    paintBands(canvas);
     for (const Bin& bin : bins_) {
         if (bin.sums.rows > 0) {
             paintPoint(canvas, bin);

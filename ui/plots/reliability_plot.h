@@ -18,6 +18,7 @@ public:
     void setSelectedBin(std::optional<std::size_t> bin);
 
     [[nodiscard]] const std::vector<Bin>& bins() const { return bins_; }
+    [[nodiscard]] const std::vector<Bin>& bands() const { return bands_; }
     [[nodiscard]] std::optional<std::size_t> selectedBin() const { return selected_; }
     [[nodiscard]] QString describe(QPointF pixel) const override;
 
@@ -39,12 +40,15 @@ private:
 
     void paintAllowedGap(Canvas& canvas) const;
     void paintPoint(Canvas& canvas, const Bin& bin) const;
+    void paintBands(Canvas& canvas) const;
     void paintSupport(Canvas& canvas) const;
     [[nodiscard]] std::optional<std::size_t> binAt(QPointF pixel) const;
 
     Drags drags_;
     std::vector<double> edges_;
     std::vector<Bin> bins_;
+    /// Those with enough rows to judge.
+    std::vector<Bin> bands_;
     Gates gates_;
     std::vector<double> thresholds_;
     QStringList actions_;

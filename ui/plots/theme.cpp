@@ -129,20 +129,27 @@ StatusLook lookOf(BinStatus status) {
     switch (status) {
     case BinStatus::Held:
         return {"Held", "■", Tone::Muted, Marker::Square, Qt::DiagCrossPattern, "Scores here get no decision."};
-    case BinStatus::Empty: return {"Empty", "○", Tone::Bad, Marker::None, Qt::BDiagPattern, "No row has a score here."};
+    case BinStatus::Empty:
+        return {"Empty", "○", Tone::Warning, Marker::None, Qt::BDiagPattern, "No row has a score here."};
     case BinStatus::Thin:
         return {"Thin",           "△",
                 Tone::Warning,    Marker::Triangle,
                 Qt::FDiagPattern, "Too few rows to judge the probabilities here."};
     case BinStatus::Miscalibrated:
         return {"Miscalibrated", "✗",         Tone::Bad,
-                Marker::Cross,   Qt::NoBrush, "The gap is too large, and more than chance explains."};
+                Marker::Cross,   Qt::NoBrush, "The error is over the limits, by more than chance explains."};
     case BinStatus::Inconclusive:
-        return {"Inconclusive",  "◇",         Tone::Warning,
-                Marker::Diamond, Qt::NoBrush, "The gap is too large, but with so few rows it may be chance."};
+        return {"Inconclusive", "◇",
+                Tone::Warning,  Marker::Diamond,
+                Qt::NoBrush,    "The gap is over the limit, but with these few rows the true one may be within it."};
+    case BinStatus::Weak:
+        return {"Weak",      "?",
+                Tone::Muted, Marker::Ring,
+                Qt::NoBrush, "No error shows, but there are too few events to rule one out. It does not stop signing."};
     case BinStatus::Ok: break;
     }
-    return {"OK", "✓", Tone::Good, Marker::Disc, Qt::NoBrush, "Enough rows, and a gap within the limit."};
+    return {"OK",         "✓",         Tone::Good,
+            Marker::Disc, Qt::NoBrush, "Within the limits, and enough events to rule out a gross error."};
 }
 
 } // namespace calibrant

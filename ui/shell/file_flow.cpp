@@ -5,6 +5,7 @@
 #include "document/qt_text.h"
 #include "files/small_files.h"
 #include "import/import_dialog.h"
+#include "stats/binning.h"
 #include "widgets/prompts.h"
 
 #include <QFileInfo>
@@ -29,8 +30,12 @@ EvidencePtr loadIfObvious(const CohortSource& source, Progress& progress) {
 
 Study newStudyOn(const Evidence& evidence) {
     Study study{evidence.cohort->source, prefilled({}, evidence)};
-    if (!evidence.isRankingOnly() && isRareEvent(evidence.whole.tally.total())) {
-        // Bins of equal width would put nearly every row in the first.
+    const std::vector<double> grades = gradesOf(evidence.whole.tally);
+    const bool sharesATenth =
+        evidence.whole.tally.total().rows >= Gates{}.minSupport * static_cast<double>(grades.size()) &&
+        std::ranges::adjacent_find(grades, {}, [](double score) { return std::floor(10 * score); }) != grades.end();
+    if (!evidence.isRankingOnly() && (isRareEvent(evidence.whole.tally.total()) || sharesATenth)) {
+        // Bins of equal width would put nearly every row in the first, or several grades in one.
         study.terms.bins = BinScheme::parse("auto");
     }
     return study;

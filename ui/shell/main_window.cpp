@@ -7,6 +7,7 @@
 #include "calibration/groups_page.h"
 #include "calibration/overview_page.h"
 #include "calibration/recalibration_page.h"
+#include "calibration/slices_dialog.h"
 #include "contract/contract_page.h"
 #include "contract/export_dialog.h"
 #include "contract/save_memo.h"
@@ -155,6 +156,7 @@ void MainWindow::buildMenus() {
 
     QMenu* policy = menuBar()->addMenu("&Policy");
     forStudy(policy->addAction("All &checks…", QKeySequence("Ctrl+K"), this, [this] { showChecks(this, document_); }));
+    forStudy(policy->addAction("&Hidden slices…", this, [this] { showSlices(this, document_); }));
     export_ =
         forStudy(policy->addAction("&Export contract…", QKeySequence("Ctrl+E"), this, &MainWindow::exportContract));
 
@@ -362,6 +364,8 @@ void MainWindow::offerPublicKey(const QString& message, const QString& contractP
 void MainWindow::goTo(Destination place) {
     if (place == Destination::Columns) {
         files_.chooseColumns();
+    } else if (place == Destination::Slices) {
+        showSlices(this, document_);
     } else if (place == Destination::AnotherCohort) {
         files_.chooseAnotherCohort();
     } else {

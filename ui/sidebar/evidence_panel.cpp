@@ -22,11 +22,12 @@ LimitBox::LimitBox(StudyDocument& document, const GateLimit& limit)
 }
 
 void LimitBox::refresh() {
-    box_->display(document().terms().gates.*limit_.value);
+    const double value = document().terms().gates.*limit_.value;
+    std::isinf(value) ? box_->display("none") : box_->display(value);
 }
 
 EvidencePanel::EvidencePanel(StudyDocument& document)
-    : DocumentView(document), scheme_(comboBox("Bins", {"Equal width", "Equal count", "Automatic", "Fixed edges"},
+    : DocumentView(document), scheme_(comboBox("Bins", {"Equal width", "Equal count", "Automatic ", "Fixed edges"},
                                                [this](int kind) {
                                                    chooseBins(static_cast<BinScheme::Kind>(kind),
                                                               static_cast<double>(analysis().terms->binCount()));

@@ -14,6 +14,7 @@ void displayBins(TextTable& table, const std::vector<Bin>& bins) {
         const StatusLook look = lookOf(bin.status);
         Cell status(look.sign + ' ' + look.name, look.tone);
         status.tip = look.meaning;
+        status.brief = bin.status == BinStatus::Miscalibrated ? look.sign + " Wrong" : QString();
         Cell observed = probability(bin.sums.eventRate());
         observed.tip = qs(format::counted(bin.sums.events, "event") +
                           ". 95% interval: " + format::interval(bin.interval, probability));

@@ -54,6 +54,9 @@ private:
     StudyDocument& document_;
 };
 
+/// For a dialog, which covers the window's own notice.
+QWidget* refusalsOf(StudyDocument& document);
+
 template <typename View>
 QWidget* lazilyOn(StudyDocument& document) {
     return lazily([&document] { return new View(document); });

@@ -1,20 +1,25 @@
 #include "views/failure_list.h"
 
+#include "policy/verdict.h"
+#include "views/verdict_look.h"
 #include "widgets/controls.h"
 
 namespace calibrant {
 namespace {
 
-QString describePassed(const Analysis& analysis) {
+QString describePassed(const StudyDocument& document) {
+    const Analysis& analysis = document.analysis();
     const std::size_t unchecked = analysis.qualification.unchecked.size();
-    const auto decided = std::ranges::count(analysis.report.bins, BinStatus::Ok, &Bin::status);
-    return (unchecked == 0 ? QString("All %1 checks pass. ").arg(kGateTitles.size())
-                           : QString("%1 checks pass, and %2 had nothing to go on. ")
-                                 .arg(kGateTitles.size() - unchecked)
-                                 .arg(unchecked)) +
-           (decided == 1 ? "One bin shows little, so look at the curve under Calibration too. " : "") +
-           (analysis.policy() != nullptr ? "The policy can be exported as a contract."
-                                         : "Next, set what each error costs.");
+    const QString sentence = qs(describeVerdict(analysis.qualification, analysis.terms));
+    if (!analysis.report.slices) {
+        return sentence + (document.sliceJob().isRunning()
+                               ? " The other columns are being searched for hidden slices."
+                               : " The search for hidden slices did not finish; see All checks.");
+    }
+    return sentence +
+           (unchecked == 0
+                ? QString(" All %1 checks pass.").arg(kGateCount)
+                : QString(" %1 checks pass, and %2 had nothing to go on.").arg(kGateCount - unchecked).arg(unchecked));
 }
 
 } // namespace
@@ -53,7 +58,9 @@ void FailureList::refresh() {
         if (i >= shown) {
             continue;
         }
-        line.text->setText(qs(detail_ == Detail::Brief ? failures[i].finding : "✗ " + failures[i].message()));
+        line.text->setText(qs(detail_ == Detail::Brief
+                                  ? failures[i].finding
+                                  : (failures[i].showsError() ? "✗ " : "△ ") + failures[i].message()));
         line.text->setToolTip(asTooltip(qs(failures[i].remedy + "\nGate: " + kGateNames(failures[i].gate))));
         line.remedies = remediesFor(failures[i], document().study(), analysis(), now());
         for (std::size_t j = 0; j < line.buttons.size(); ++j) {
@@ -69,6 +76,7 @@ void FailureList::apply(const Remedy& remedy) {
     case Remedy::Kind::ChooseColumns: Q_EMIT document().destinationRequested(Destination::Columns); break;
     case Remedy::Kind::OpenAnotherCohort: Q_EMIT document().destinationRequested(Destination::AnotherCohort); break;
     case Remedy::Kind::Recalibrate: Q_EMIT document().destinationRequested(Destination::Recalibration); break;
+    case Remedy::Kind::ShowSlices: Q_EMIT document().destinationRequested(Destination::Slices); break;
     case Remedy::Kind::ListRows:
         document().listRows(remedy.rows);
         Q_EMIT document().destinationRequested(Destination::Bins);
@@ -91,10 +99,11 @@ void VerdictBanner::refresh() {
     const Qualification& qualification = analysis().qualification;
     const bool qualified = qualification.qualified();
     const std::size_t failures = qualification.failures.size();
-    setTone(this, qualified ? Tone::Good : Tone::Bad);
-    setTone(verdict_, qualified ? Tone::Good : Tone::Bad);
-    verdict_->setText(qualified ? "✓ Qualified" : "✗ Not qualified");
-    passed_->setText(describePassed(analysis()));
+    setTone(this, toneOf(qualification.verdict()));
+    setTone(verdict_, toneOf(qualification.verdict()));
+    verdict_->setText(headlineOf(qualification.verdict()) + (qualified && !report().slices ? " so far" : ""));
+    verdict_->setToolTip(asTooltip(qs(describeVerdict(qualification, analysis().terms))));
+    passed_->setText(qualified ? describePassed(document()) : QString());
     passed_->setVisible(qualified);
     failures_->setVisible(!qualified);
     allChecks_->setText(failures > 1 ? QString("All checks (%1 more to mend)").arg(failures - 1) : "All checks");

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "policy/gates.h"
+#include "insight/group_findings.h"
 #include "widgets/text_table.h"
 
 namespace calibrant {
 
+Tone toneOf(Verdict verdict);
+
+/// With its sign, such as "✓ Qualified".
+QString headlineOf(Verdict verdict);
+
 /// In a few words, with the findings in its tooltip.
 Cell verdictCell(const Qualification& qualification);
+Cell verdictCell(const GroupFinding& group);
 
 } // namespace calibrant

@@ -143,9 +143,23 @@ private Q_SLOTS:
         QCOMPARE(reasonOf(signedText(statement.dump())), "invalid-contract");
     }
 
+    void theVerifierBoundsTheRegretFromTheSignedSums() {
+        Contract strict = draftOf(signableTerms()).contract;
+        strict.terms.gates.maxRegret = 0.03;
+        QCOMPARE(reasonOf(signedText(strict.payload())), "unqualified");
+        Contract flattered = draftOf(signableTerms()).contract;
+        flattered.report.cells.erase(flattered.report.cells.begin());
+        QCOMPARE(reasonOf(signedText(flattered.payload())), "invalid-contract");
+        Contract unsearched = draftOf(signableTerms()).contract;
+        unsearched.report.slices.reset();
+        QCOMPARE(reasonOf(signedText(unsearched.payload())), "invalid-contract");
+    }
+
     void theVerifierRunsTheGatesItself() {
         Contract contract = draftOf(signableTerms()).contract;
-        const Analysis unheld = price(evidenceOf(labCohort()), withBins(signableTerms(), "uniform:10"), now());
+        const SliceSearch noColumns;
+        const Analysis unheld =
+            price(evidenceOf(labCohort()), withBins(signableTerms(), "uniform:10"), now(), &noColumns);
         contract.terms = policyOf(unheld);
         contract.report = unheld.report;
         QCOMPARE(reasonOf(signedText(contract.payload())), "unqualified");

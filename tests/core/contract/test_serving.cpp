@@ -48,6 +48,7 @@ private Q_SLOTS:
         Terms terms = withBins(signableTerms(), "uniform:2");
         terms.costs.value().actions = {{"clear", {8, 0}}, {"review", {0, 2}}};
         terms.gates.minSupport = 2;
+        terms.gates.maxRegret = kInfinity;
         terms.gates.minEvents = 1;
         const Server server = serverOf(contractOn(evidenceOf(labPolicyCohort()), terms));
         for (const auto& [score, outcome] : {std::pair(0.0, "clear"),

@@ -75,7 +75,7 @@ private Q_SLOTS:
         Terms terms = termsWithCosts(12, 80);
         terms.setRule(ChosenRule{{0.5}});
         // From 0.5 there are 500 rows with 350 events. The minimum adds the 300 rows from 0.2, with 90 events.
-        Json json = analysisJson(evidence, price(evidence, terms, now()), now());
+        Json json = analysisJson(evidence, price(evidence, terms, now()));
         COMPARE_NEAR(json["rates"]["acted_on"].get<double>(), 500.0 / 900, 1e-12);
         COMPARE_NEAR(json["rates"]["false_positive"].get<double>(), 150.0 / 450, 1e-12);
         COMPARE_NEAR(json["rates"]["false_negative"].get<double>(), 100.0 / 450, 1e-12);
@@ -84,7 +84,7 @@ private Q_SLOTS:
         // With 30 slots in 90, the 200 rows at 0.5 and 0.6 lose theirs: 110 events at 80, less 90 others at 12.
         terms.capacity = {"act", 30, 90};
         const Analysis limited = price(evidence, terms, now());
-        json = analysisJson(evidence, limited, now())["policy"]["capacity"];
+        json = analysisJson(evidence, limited)["policy"]["capacity"];
         QCOMPARE(json["demand"].get<double>(), 50.0);
         QCOMPARE(json["limit_cost_per_batch"].get<double>(), 772.0);
         Progress progress;

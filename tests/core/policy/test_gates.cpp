@@ -1,5 +1,4 @@
 #include "insight/advice.h"
-#include "insight/group_findings.h"
 #include "insight/remedies.h"
 #include "support/fixtures.h"
 #include "support/registry.h"
@@ -30,28 +29,12 @@ class GatesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void oneSurprisingRowIsNoHiddenBias() {
-        const Evidence lab = evidenceOf(labCohort());
-        const Analysis whole = price(lab, {}, now());
-        const auto isPointedOut = [&](int misses) {
-            std::pair<bool, bool> found;
-            forEachGroupFinding(lab, {evidenceOf(repeated(0.5, 400, 200) + repeated(0.95, misses, 0)).whole}, whole,
-                                now(), [&](const GroupFinding& group) {
-                                    found = {failedGates(group.analysis).contains("bias"),
-                                             group.hiddenBias.has_value()};
-                                });
-            return found;
-        };
-        QCOMPARE(isPointedOut(1), std::pair(true, false));
-        QCOMPARE(isPointedOut(30), std::pair(true, true));
-    }
-
     void binsGetTheFirstStatusThatFits() {
         const Cases cases = repeated(0.15, 29, 4) + repeated(0.25, 30, 11) + repeated(0.35, 1000, 450) +
                             repeated(0.45, 100, 50) + repeated(0.55, 5, 0);
         const Analysis analysis = price(evidenceOf(cases), withBins({}, "uniform:10", {5}), now());
         using enum BinStatus;
-        const std::array expected{Empty, Thin, Inconclusive, Miscalibrated, Ok, Held};
+        const std::array expected{Empty, Thin, Inconclusive, Miscalibrated, Weak, Held};
         for (std::size_t i = 0; i < expected.size(); ++i) {
             QCOMPARE(analysis.report.bins[i].status, expected[i]);
         }
@@ -88,7 +71,8 @@ private Q_SLOTS:
     void aRareEventCannotHideBehindSmallGaps() {
         const Terms terms = withBins(termsWithCosts(1, 200), "0,1");
         QCOMPARE(failing(simulate({.rows = 60'000, .mean = -5.5, .deviation = 1}), terms), "");
-        QCOMPARE(failing(simulate({.rows = 60'000, .mean = -5.5, .deviation = 1, .shift = -1.1}), terms), "bias");
+        QCOMPARE(failing(simulate({.rows = 60'000, .mean = -5.5, .deviation = 1, .shift = -1.1}), terms),
+                 "bias gap regret");
     }
 
     void aWideBinCannotHideErrorsThatCancel() {
@@ -126,7 +110,7 @@ private Q_SLOTS:
         QCOMPARE(at("2027-03-02T00:00:00Z"), "");
         QCOMPARE(at("2027-03-02T00:00:01Z"), "fresh");
         QCOMPARE(price(evidence, {}, now()).qualification.unchecked,
-                 (std::vector{Gate::Window, Gate::Mature, Gate::Fresh, Gate::HeldOut}));
+                 (std::vector{Gate::Regret, Gate::Slices, Gate::Window, Gate::Mature, Gate::Fresh, Gate::HeldOut}));
     }
 
     void datesFeedTheGatesAndEachHasARemedy_data() {
@@ -159,7 +143,7 @@ private Q_SLOTS:
         const Study study{{}, withBins({}, "quantile:3")};
         const Analysis analysis =
             price(evidenceOf(repeated(0.1, 10, 1) + repeated(0.5, 10, 5) + repeated(0.9, 10, 9)), study.terms, now());
-        const Terms held = remediesFor(analysis.qualification.failures[0], study, analysis, now())[0].study.terms;
+        const Terms held = remediesFor(analysis.qualification.failures[0], study, analysis, now())[1].study.terms;
         QCOMPARE(held.bins.text(), "0.1,0.5,0.9,0.9");
         QCOMPARE(held.heldBins, (std::set<std::size_t>{0, 1, 2}));
     }

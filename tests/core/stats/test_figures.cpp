@@ -29,7 +29,7 @@ private Q_SLOTS:
         terms.setRule(ChosenRule{{0.5}});
         const Evidence evidence = evidenceOf(labCohort());
         const Analysis analysis = price(evidence, terms, now());
-        const Json policy = analysisJson(evidence, analysis, now())["policy"];
+        const Json policy = analysisJson(evidence, analysis)["policy"];
         for (const auto& [key, value] : std::map<std::string, double>{{"tp", 350},
                                                                       {"fp", 150},
                                                                       {"fn", 100},
@@ -52,6 +52,7 @@ private Q_SLOTS:
         terms.costs = CostTable{"", "", {{"auto-clear", {8, 0}}, {"manual-review", {0, 2}}}, {}};
         terms.gates.minSupport = 2;
         terms.gates.minEvents = 1;
+        terms.gates.maxRegret = kInfinity;
         const Analysis analysis = price(evidenceOf(labPolicyCohort()), terms, now());
         QCOMPARE(failedGates(analysis), "");
         QCOMPARE(analysis.report.metrics.brier.value, 0.125);
@@ -215,7 +216,7 @@ private Q_SLOTS:
         const auto reportOf = [&](std::size_t threads) {
             const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
             const Evidence evidence = evidenceOf(cases);
-            return analysisJson(evidence, price(evidence, termsWithCosts(12, 80), now()), now()).dump();
+            return analysisJson(evidence, price(evidence, termsWithCosts(12, 80), now())).dump();
         };
         const std::string first = reportOf(1);
         std::ranges::reverse(cases);

@@ -24,21 +24,22 @@ private Q_SLOTS:
         const std::string tenths = edges();
         VERIFY_CONTAINS(ui.text("binAdvice"), "It needs 30 more labelled rows");
         QVERIFY(!ui.find<QPushButton>("Merge down")->isEnabled() && !ui.find<QPushButton>("Split")->isEnabled());
-        ui.click("Hold");
-        VERIFY_CONTAINS(ui.row("Bins", 0), "Held");
         ui.click("Merge up");
-        QVERIFY(ui.document().analysis().qualification.qualified() && ui.document().terms().heldBins.empty());
+        VERIFY_CONTAINS(ui.row("Bins", 0), "[0, 0.1)|■ Held");
+        VERIFY_CONTAINS(ui.text("notice"), "It stays apart, and is held");
+        ui.click("Release");
+        ui.find<QTableView>("Bins")->selectRow(1);
         ui.click("Merge up");
-        VERIFY_CONTAINS(ui.row("Bins", 0), "[0, 0.3)|✓ OK|200|30");
+        VERIFY_CONTAINS(ui.row("Bins", 1), "[0.1, 0.3)|✓ OK|200|30");
         ui.click("Split");
-        QCOMPARE(ui.document().analysis().report.bins[1].sums.events, 20.0);
+        QCOMPARE(ui.document().analysis().report.bins[2].sums.events, 20.0);
         ui.type("Upper edge", "0.12");
-        QCOMPARE(edges().substr(0, 11), "0,0.12,0.3,");
+        QCOMPARE(edges().substr(0, 15), "0,0.1,0.12,0.3,");
 
         auto* plot = ui.find<ReliabilityPlot>("Reliability diagram");
         WindowDriver::drag(
             plot, {plot->mainPane().at(0.3, 0.5), plot->mainPane().at(0.33, 0.5), plot->mainPane().at(0.35, 0.5)});
-        QCOMPARE(plot->bins()[1].sums.rows, 200.0);
+        QCOMPARE(plot->bins()[2].sums.rows, 200.0);
         ui.click("Automatic bins");
         QCOMPARE(ui.document().terms().bins.text(), "auto");
         for (int step = 0; step < 7; ++step) {
@@ -74,7 +75,7 @@ private Q_SLOTS:
         ui.showTab("Calibration");
         VERIFY_CONTAINS(ui.text("advice"), "Recalibrate");
         ui.click("Recalibrate…");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.row("Calibrators", 0).contains("Biased"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.row("Calibrators", 0).contains("Wrong"), 60'000);
         QCOMPARE(ui.inaccessibleControls(), QStringList());
         ui.find<QTableView>("Calibrators")->selectRow(1);
         ui.click("Use this calibrator");
@@ -85,7 +86,7 @@ private Q_SLOTS:
         QCOMPARE(ui.text("verdict"), "✓ Qualified");
         QVERIFY(ui.document().terms().scope.names.at("calibrator").starts_with("platt-"));
         ui.click("Undo");
-        QCOMPARE(ui.text("verdict"), "✗ Not qualified");
+        QCOMPARE(ui.text("verdict"), "✗ Wrong");
     }
 
     void aGroupShowsHowMuchOfItIsHeld() {
@@ -134,7 +135,7 @@ private Q_SLOTS:
 
     void aBiasedGroupIsPointedOutAndOddGroupsBreakNothing() {
         std::string text = "score,label,region\n0.5,1,alone\n0.2,0,none\n0.3,0,none\n";
-        for (const auto& [region, shift] : {std::pair("north", 0.35), {"south", -0.35}}) {
+        for (const auto& [region, shift] : {std::pair("north", 0.6), {"south", -0.6}}) {
             for (const Case& each :
                  simulate({.rows = 6000, .mean = -shift, .shift = shift, .seed = shift > 0 ? 1U : 2U})) {
                 text += std::to_string(each.score) + ',' + std::to_string(each.outcome) + ',' + region + '\n';
@@ -152,7 +153,7 @@ private Q_SLOTS:
         QCOMPARE(ui.find<ChartPlot>("Diagram of group 2")->picture().dots.at(0).dots.at(0).at, QPointF(0.5, 1));
         QCOMPARE(ui.inaccessibleControls(), QStringList());
         ui.showTab("Overview");
-        VERIFY_CONTAINS(ui.text("hiddenBias"), "region \"north\" is biased, though the whole is not");
+        VERIFY_CONTAINS(ui.text("hiddenBias"), "region \"north\" is wrong");
     }
 
     void anotherColumnIsLaidOverThisOne() {

@@ -170,7 +170,7 @@ private Q_SLOTS:
         ui.trigger("Light");
         QTRY_VERIFY(lightness() > 192);
         ui.click("All checks");
-        VERIFY_CONTAINS(ui.row("Checks", 0), "Failed");
+        VERIFY_CONTAINS(ui.row("Checks", 0), "Unproven");
         VERIFY_CONTAINS(ui.row("Checks", 8), "Unchecked");
         QCOMPARE(ui.inaccessibleControls(), QStringList());
     }

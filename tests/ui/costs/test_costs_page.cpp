@@ -112,7 +112,7 @@ private Q_SLOTS:
         ui.find<QTableView>("Costs by group")->selectRow(1);
         ui.type("Cost of action 1 if the event happens", "40");
         ui.type("Cost of action 2 if it does not", "60");
-        QCOMPARE(ui.row("Costs by group", 1), "south|900|60|40|0.600|12,000|✗ Empty or thin bins");
+        QCOMPARE(ui.row("Costs by group", 1), "south|900|60|40|0.600|12,000|△ Unproven: empty or thin bins");
         VERIFY_CONTAINS(ui.text("groupSaving"), "save 10,000");
         for (const QString page : {"Capacity", "If costs are wrong", "How sure we are", "Scenarios", "Contract",
                                    "Compare", "Groups", "Calibration", "Bins", "Overview"}) {

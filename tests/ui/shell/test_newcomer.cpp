@@ -172,13 +172,13 @@ private Q_SLOTS:
         const WindowDriver ui;
         ui.openExample("lab");
         ui.showTab("Recalibrate");
-        QTRY_VERIFY(ui.text("fitAdvice").startsWith("No calibrator is needed"));
+        QTRY_VERIFY(ui.text("fitAdvice").startsWith("Nothing shows that a calibrator is needed"));
         ui.load(writeScratch(csvOf(simulate({.rows = 40'000, .shift = 1}))));
         ui.showTab("Recalibrate");
-        QTRY_VERIFY(ui.text("fitAdvice").contains("does best"));
+        QTRY_VERIFY(ui.text("fitAdvice").contains("The best is"));
         ui.click("Use this calibrator");
         VERIFY_CONTAINS(ui.text("notice"), "Every count and total is now of the other");
-        VERIFY_CONTAINS(ui.text("fitAdvice"), "A calibrator is in use");
+        VERIFY_CONTAINS(ui.text("fitAdvice"), "With the calibrator in use");
     }
 };
 

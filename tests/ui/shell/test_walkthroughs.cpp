@@ -103,7 +103,7 @@ private Q_SLOTS:
         ui.showTab("Bins");
         QTRY_VERIFY(ui.text("rowCount").contains("row"));
         takePicture(ui, "bins");
-        ui.click("Use automatic bins");
+        ui.click("Mend the bins");
         QCOMPARE(ui.text("verdict"), "✓ Qualified");
 
         ui.trigger("Fraud cohort");
@@ -111,7 +111,7 @@ private Q_SLOTS:
         QTRY_VERIFY(ui.text("cohortCounts").startsWith("150,000 rows"));
         VERIFY_CONTAINS(ui.text("failure"), "understated");
         ui.click("Recalibrate");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("fitAdvice").contains("does best"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("fitAdvice").contains("The best is"), 60'000);
         takePicture(ui, "recalibrate");
         ui.click("Use this calibrator");
         ui.showTab("Overview");

@@ -1,4 +1,4 @@
-#include "stats/logistic.h"
+#include "base/logistic.h"
 
 #include "base/numbers.h"
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "policy/gates.h"
+
+namespace calibrant {
+
+/// The gates that judge one set of rows by its probabilities: all of a cohort, or one group of it. `policy` is null
+/// without costs, and has no groups.
+Qualification judgeProbabilities(const Report& report, const EvaluationTerms& terms, const ResolvedPolicy* policy);
+
+} // namespace calibrant
