@@ -62,7 +62,7 @@ public:
                 tryCalibrators(evidence_.source, study_.calibrator.value_or(CalibratorPlan{}), progress_);
             add(
                 "calibrators", [&] { return candidatesJson(candidates, study_.terms, time_); },
-                [&] { sections_.push_back(candidatesSection(candidates, study_.terms, time_)); });
+                [&] { sections_.push_back(candidatesSection(candidates, study_.terms, analysis_, time_)); });
         }
         if (arguments_.has("--curves")) {
             add(

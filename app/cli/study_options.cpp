@@ -201,7 +201,14 @@ CohortPtr loadCohort(const CohortSource& source, const ReadOptions& options) {
 
 Evidence loadEvidence(const Study& study, const ReadOptions& options) {
     Progress progress;
-    return measure(loadCohort(study.cohort, options), study.calibrator, progress);
+    const CohortPtr cohort = loadCohort(study.cohort, options);
+    for (const std::string& name : study.terms.slices.afterOutcome) {
+        if (std::ranges::count(cohort->columns, name) == 0) {
+            std::cerr << "No column is named exactly " << inQuotes(name)
+                      << ", so naming it as known after the outcome changes nothing.\n";
+        }
+    }
+    return measure(cohort, study.calibrator, progress);
 }
 
 } // namespace calibrant::cli

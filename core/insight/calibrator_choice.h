@@ -10,6 +10,10 @@ struct CalibratorChoice {
     std::string reason;
 };
 
+/// The candidates are not searched for slices. So where the study has one that fails, a candidate's verdict must not be
+/// read as a cure, and has this added.
+std::string caveatOnCandidate(const Analysis& candidate, const Analysis& current);
+
 /// `analyses` are the candidates' own, and `current` is the study's, which `hasCalibrator` or not.
 CalibratorChoice chooseCalibrator(const std::vector<Candidate>& candidates, const std::vector<Analysis>& analyses,
                                   const Analysis& current, bool hasCalibrator);

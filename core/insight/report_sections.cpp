@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "insight/action_figures.h"
 #include "insight/advice.h"
+#include "insight/calibrator_choice.h"
 #include "insight/cost_questions.h"
 #include "insight/group_findings.h"
 #include "policy/cutoffs.h"
@@ -53,6 +54,11 @@ ReportSection slicesSection(const SliceFindings& found, const Analysis& analysis
     for (const Slice& slice : found.slices) {
         section.say(describeSlice(slice, analysis.report, analysis.policy()) + " (" + counted(slice.sums.rows, "row") +
                     (analysis.terms->slices.accepted.contains(slice.description) ? ", accepted)" : ")"));
+    }
+    for (const auto& accepted : analysis.terms->slices.accepted) {
+        if (std::ranges::count(found.slices, accepted.first, &Slice::description) == 0) {
+            section.say(inQuotes(accepted.first) + " is accepted, but no slice has that description.");
+        }
     }
     section.say(found.slices.empty() ? "None is confirmed."
                                      : "A column that is known only after the outcome always looks like a slice. Name "
@@ -233,16 +239,18 @@ ReportSection comparisonSection(const ModelComparison& comparison) {
              table}};
 }
 
-ReportSection candidatesSection(const std::vector<Candidate>& candidates, const Terms& terms, Instant now) {
+ReportSection candidatesSection(const std::vector<Candidate>& candidates, const Terms& terms, const Analysis& current,
+                                Instant now) {
     ReportTable table{"lrrrrl", {"Calibrator", "Brier", "Log loss", "Largest gap", "Cost", "Verdict"}};
     const std::vector<Analysis> analyses = priceCandidates(candidates, terms, now);
     for (const Candidate& candidate : candidates) {
         const Analysis& analysis = analyses[table.rows.size()];
         const Metrics& metrics = analysis.report.metrics;
-        table.rows.push_back({candidate.method ? kMethodNames(*candidate.method) : "none",
-                              format::metric(metrics.brier.value), format::metric(metrics.logLoss.value),
-                              format::metric(metrics.maxGap.value), amount(analysis.totalCost()),
-                              candidate.evidence ? titleOf(analysis.qualification.verdict()) : candidate.fault});
+        table.rows.push_back(
+            {candidate.method ? kMethodNames(*candidate.method) : "none", format::metric(metrics.brier.value),
+             format::metric(metrics.logLoss.value), format::metric(metrics.maxGap.value), amount(analysis.totalCost()),
+             candidate.evidence ? titleOf(analysis.qualification.verdict()) + caveatOnCandidate(analysis, current)
+                                : candidate.fault});
     }
     return {"Calibrators, all in the same bins, on the rows that none was fitted on", {table}};
 }

@@ -62,6 +62,10 @@ private:
                 result_.regret = result_.regret.value_or(Regret{}) += *own.regret;
             }
         }
+        if (gates_.version > 1 && result_.verdict() != Verdict::Wrong) {
+            std::ranges::copy(errorsInPooledRows(report_, terms_, result_.regret),
+                              std::back_inserter(result_.failures));
+        }
     }
 
     void slices() {
@@ -74,20 +78,35 @@ private:
         }
         // Waiving the bound on regret, for want of events, waives no error that is shown.
         const double limit = std::isinf(gates_.maxRegret) ? gates_.defaults().maxRegret : gates_.maxRegret;
+        const auto failOn = [&](std::size_t slice, const std::string& together, double share) {
+            --result_.toleratedSlices;
+            fail({.gate = Gate::Slices,
+                  .finding = "The model is wrong for " + describeSlice(found->slices[slice], report_, policy_) + ". " +
+                             together + " adds " + upperPercent(share) + " to the cost of its mistakes, where " +
+                             percent(limit) + " is allowed.",
+                  .remedy = "Is a column of this slice known only after the outcome? Then say so (after_outcome). "
+                            "Otherwise mend the model, hold these cases, or accept the slice with a reason.",
+                  .cause = Failure::Cause::BeyondChance,
+                  .slice = slice});
+        };
+        std::vector<std::size_t> lesser;
+        double lesserCost = 0;
         for (std::size_t i = 0; regret && i < found->slices.size(); ++i) {
-            const Slice& slice = found->slices[i];
-            const double share = regret->shareOf(costOf(slice, report_, *policy_));
-            if (exceeds(share, limit) && !terms_.slices.accepted.contains(slice.description)) {
-                --result_.toleratedSlices;
-                fail({.gate = Gate::Slices,
-                      .finding = "The model is wrong for " + describeSlice(slice, report_, policy_) + ". That adds " +
-                                 percent(share) + " to the cost of its mistakes, where " + percent(limit) +
-                                 " is allowed.",
-                      .remedy = "Is a column of this slice known only after the outcome? Then say so (after_outcome). "
-                                "Otherwise mend the model, hold these cases, or accept the slice with a reason.",
-                      .cause = Failure::Cause::BeyondChance,
-                      .slice = i});
+            const double cost = costOf(found->slices[i], report_, *policy_);
+            if (terms_.slices.accepted.contains(found->slices[i].description)) {
+                continue;
             }
+            if (exceeds(regret->shareOf(cost), limit)) {
+                failOn(i, "That", regret->shareOf(cost));
+            } else {
+                lesser.push_back(i);
+                lesserCost += cost;
+            }
+        }
+        // An error must not pass for having been found in pieces.
+        if (regret && exceeds(regret->shareOf(lesserCost), limit)) {
+            failOn(lesser[0], "With " + counted(static_cast<double>(lesser.size() - 1), "lesser slice") + ", that",
+                   regret->shareOf(lesserCost));
         }
     }
 

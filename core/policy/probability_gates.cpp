@@ -32,6 +32,14 @@ public:
         return result_;
     }
 
+    std::vector<Failure> errorsShown(const std::optional<Regret>& regret) {
+        result_.regret = regret;
+        gap();
+        bias();
+        std::erase_if(result_.failures, std::not_fn(&Failure::showsError));
+        return result_.failures;
+    }
+
 private:
     void fail(Failure failure) { result_.failures.push_back(std::move(failure)); }
 
@@ -117,7 +125,9 @@ private:
             fail({Gate::Events,
                   "The rows not held have " + counted(decided.events, "event") + " and " +
                       counted(decided.nonEvents(), "non-event") + "; each needs " + amount(gates_.minEvents) + ".",
-                  "Collect more labelled rows."});
+                  decided.rows == 0 && policy_ != nullptr && !policy_->group.empty()
+                      ? "To hold a whole group, leave it out of the policy's members."
+                      : "Collect more labelled rows."});
         }
     }
 
@@ -235,6 +245,11 @@ private:
 
 Qualification judgeProbabilities(const Report& report, const EvaluationTerms& terms, const ResolvedPolicy* policy) {
     return ProbabilityJudge(report, terms, policy).run();
+}
+
+std::vector<Failure> errorsInPooledRows(const Report& report, const EvaluationTerms& terms,
+                                        const std::optional<Regret>& regret) {
+    return ProbabilityJudge(report, terms, nullptr).errorsShown(regret);
 }
 
 } // namespace calibrant

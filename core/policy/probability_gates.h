@@ -8,4 +8,9 @@ namespace calibrant {
 /// without costs, and has no groups.
 Qualification judgeProbabilities(const Report& report, const EvaluationTerms& terms, const ResolvedPolicy* policy);
 
+/// The errors that the bins and bands show beyond chance. A policy's groups may each be too small to show one that
+/// they share.
+std::vector<Failure> errorsInPooledRows(const Report& report, const EvaluationTerms& terms,
+                                        const std::optional<Regret>& regret);
+
 } // namespace calibrant

@@ -19,6 +19,22 @@ std::vector<Bin> judgedBins(const std::vector<Sums>& sums, const std::vector<dou
     return bins;
 }
 
+void poolBins(Report& whole, EvaluationTerms terms) {
+    std::vector<Sums> sums(terms.binCount());
+    terms.heldBins.clear();
+    for (std::size_t bin = 0; bin < sums.size(); ++bin) {
+        const auto holds = [bin](const Report& member) { return member.bins.at(bin).status == BinStatus::Held; };
+        const bool isHeld = std::ranges::all_of(whole.members, holds);
+        for (const Report& member : whole.members) {
+            sums[bin] += isHeld || !holds(member) ? member.bins[bin].sums : Sums{};
+        }
+        if (isHeld) {
+            terms.heldBins.insert(bin);
+        }
+    }
+    whole.setBins(sums, terms);
+}
+
 template <typename List>
 void addEach(List& totals, const List& parts) {
     for (std::size_t i = 0; i < totals.size(); ++i) {
@@ -116,6 +132,9 @@ void Report::pool(std::vector<Report> memberReports, const Sums& others, const R
         }
     }
     setBands(byBand, policy.gates);
+    if (policy.gates.version > 1) {
+        poolBins(*this, policy);
+    }
 }
 
 void Report::setBands(const std::vector<Sums>& sums, const Gates& gates) {

@@ -134,6 +134,8 @@ struct Report {
     /// Of these rows by action, and the held ones, by one table.
     [[nodiscard]] double costOf(const std::vector<Sums>& byAction, const CostTable& costs) const;
 
+    /// The bins and bands are then of the members' rows that are not held. A bin that every member holds has all of
+    /// theirs.
     void pool(std::vector<Report> memberReports, const Sums& others, const ResolvedPolicy& policy);
 
     /// Fills in the bins, with their intervals and statuses, and the two metrics that depend on them.

@@ -51,7 +51,7 @@ double ownExcess(const Residuals& slice, const Residuals& whole, double sign) {
     return std::min(sign * slice.excess, sign * (slice.excess - slice.slope * whole.excess / whole.slope));
 }
 
-/// One half of the rows, less those of the slices found so far.
+/// One half of the rows.
 struct CohortHalf {
     std::vector<std::uint32_t> rows;
     std::vector<Residuals> residuals;
@@ -59,21 +59,17 @@ struct CohortHalf {
     Residuals whole;
     double heaviest = 0;
 
-    /// Moves the slice's rows out of this half.
+    /// Gives the slice's rows, and from then on counts them as mended: they keep their variance and lose their excess.
+    /// So
+    /// a later slice must stand on its other rows, and gains nothing by taking these in.
     CohortHalf take(const SliceRule& rule, const std::vector<CodedColumn>& columns) {
         CohortHalf taken;
-        std::size_t kept = 0;
         for (std::size_t i = 0; i < rows.size(); ++i) {
             if (isIn(rule, columns, rows[i])) {
                 taken.add(rows[i], residuals[i], weights[i]);
-            } else {
-                std::tie(rows[kept], residuals[kept], weights[kept]) = std::tuple(rows[i], residuals[i], weights[i]);
-                ++kept;
+                residuals[i].excess = 0;
             }
         }
-        rows.resize(kept);
-        residuals.resize(kept);
-        weights.resize(kept);
         return taken;
     }
 
@@ -150,7 +146,7 @@ public:
           singles_(columns.size(), std::vector<Residuals>(256)) {
         // In finding, the usual row will do. The heaviest would blind the search to the lighter rows.
         typicalWeight_ = whole_.variance / whole_.slope;
-        addToSingles(half, 1);
+        addToSingles(half);
         std::vector<double> strengths;
         for (std::size_t i = 0; i < columns.size(); ++i) {
             paired_.push_back(i);
@@ -164,12 +160,13 @@ public:
                 pairs_.push_back({first, second, std::vector<Residuals>(kPairLevels * kPairLevels)});
             }
         }
-        addToPairs(half, 1);
+        addToPairs(half);
     }
 
-    void remove(const CohortHalf& rows) {
-        addToSingles(rows, -1);
-        addToPairs(rows, -1);
+    void mend(CohortHalf rows) {
+        std::ranges::for_each(rows.residuals, [](Residuals& row) { row = {-row.excess, 0, 0}; });
+        addToSingles(rows);
+        addToPairs(rows);
     }
 
     [[nodiscard]] SliceRule strongest() const {
@@ -198,25 +195,24 @@ private:
         return strength > than.strength * (1 + 1e-6) + 1e-6;
     }
 
-    void addToSingles(const CohortHalf& half, double sign) {
+    void addToSingles(const CohortHalf& half) {
         forEachIndex(columns_.size(), [&](std::size_t c) {
             for (std::size_t i = 0; i < half.rows.size(); ++i) {
-                singles_[c][columns_[c].levels[half.rows[i]]] += half.residuals[i] * sign;
+                singles_[c][columns_[c].levels[half.rows[i]]] += half.residuals[i];
             }
         });
     }
 
-    void addToPairs(const CohortHalf& half, double sign) {
+    void addToPairs(const CohortHalf& half) {
         // A block of rows stays in the cache while every pair takes it in.
         constexpr std::size_t blockRows = 16'384;
         std::vector<std::vector<std::uint8_t>> levels(paired_.size(), std::vector<std::uint8_t>(blockRows));
-        std::vector<Residuals> block;
+
         for (std::size_t begin = 0; begin < half.rows.size(); begin += blockRows) {
             progress_.report("Searching for slices",
                              static_cast<double>(begin) / static_cast<double>(half.rows.size()));
-            block.resize(std::min(blockRows, half.rows.size() - begin));
-            std::ranges::transform(std::span(half.residuals).subspan(begin, block.size()), block.begin(),
-                                   [sign](const Residuals& row) { return row * sign; });
+            const std::span<const Residuals> block =
+                std::span(half.residuals).subspan(begin, std::min(blockRows, half.rows.size() - begin));
             forEachIndex(paired_.size(), [&](std::size_t c) {
                 for (std::size_t i = 0; i < block.size(); ++i) {
                     levels[c][i] =
@@ -361,7 +357,7 @@ std::vector<SliceRule> confirmedSlices(const Cohort& cohort, const std::vector<d
             sign * (found.whole.excess + test.whole.excess) > kLeastShift * (found.whole.slope + test.whole.slope)) {
             confirmed.push_back(rule);
         }
-        finder.remove(found);
+        finder.mend(found);
     }
     return confirmed;
 }

@@ -27,8 +27,8 @@ std::string describe(const SliceRule& rule, const std::vector<CodedColumn>& colu
 
 /// Where the outcomes depart from `probabilities`, which has one for each row of the cohort. After SliceLine (Sagadeeva
 /// and Boehm, 2021), it scores every slice of one or two columns from sums. It takes the strongest on one half of the
-/// rows, tests that alone on the other half, sets its rows aside, and goes on. Where the probabilities are right, the
-/// chance that any slice is confirmed is under 1%.
+/// rows, tests that alone on the other half, counts its rows as mended, and goes on. Where the probabilities are right,
+/// the chance that any slice is confirmed is under 1%.
 std::vector<SliceRule> confirmedSlices(const Cohort& cohort, const std::vector<double>& probabilities,
                                        const Weighting& weighting, const std::vector<CodedColumn>& columns,
                                        Progress& progress);

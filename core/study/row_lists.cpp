@@ -28,6 +28,18 @@ std::vector<RowRef> rowsWhere(const Cohort& cohort, const Belongs& belongs, Prog
     return rows;
 }
 
+/// For each of the cohort's groups, whether Report::pool() counts its rows in this bin.
+std::vector<bool> groupsInBin(const Cohort& cohort, const ResolvedPolicy& policy, std::size_t bin) {
+    const auto holds = [bin](const ResolvedPolicy& member) { return member.heldBins.contains(bin); };
+    const bool isHeld = std::ranges::all_of(policy.members, holds);
+    std::vector<bool> counts;
+    for (const std::string& name : cohort.groupNames) {
+        const auto member = policy.memberIndex(name);
+        counts.push_back(member && (isHeld || !holds(policy.members[*member])));
+    }
+    return counts;
+}
+
 std::vector<RowRef> repeatedRows(const Evidence& evidence, Progress& progress) {
     const KeyColumn column = evidence.checks.repeatedIds.value_or(0) > 0 ? &RowChunk::ids : &RowChunk::entities;
     std::vector<std::pair<RowRef, RowRef>> byFirstRow;
@@ -43,15 +55,18 @@ std::vector<RowRef> repeatedRows(const Evidence& evidence, Progress& progress) {
 
 } // namespace
 
-RowList listRows(const Evidence& evidence, const EvaluationTerms& resolved, RowSet set, std::size_t bin, Instant now,
+RowList listRows(const Evidence& evidence, const ResolvedTerms& resolved, RowSet set, std::size_t bin, Instant now,
                  Progress& progress) {
     progress.report("Listing rows", 0);
     const Cohort& cohort = *evidence.cohort;
-    const Decider decider(resolved);
-    const Scope& scope = resolved.scope;
+    const Decider decider(*resolved);
+    const Scope& scope = resolved->scope;
+    const std::vector<bool> counts =
+        resolved.hasGroups() ? groupsInBin(cohort, *resolved.policy(), bin) : std::vector<bool>();
     const auto belongs = [&](const RowChunk& chunk, std::size_t row) {
         if (set == RowSet::InBin) {
-            return decider.binOf(evidence.probabilityOf(chunk.scores[row])) == static_cast<std::ptrdiff_t>(bin);
+            return decider.binOf(evidence.probabilityOf(chunk.scores[row])) == static_cast<std::ptrdiff_t>(bin) &&
+                   (counts.empty() || counts[chunk.groups[row]]);
         }
         if (chunk.days.empty()) {
             return false;

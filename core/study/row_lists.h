@@ -14,7 +14,7 @@ struct RowList {
 };
 
 /// Takes a pass over the rows, so it is for a worker. `bin` counts only for RowSet::InBin.
-RowList listRows(const Evidence& evidence, const EvaluationTerms& resolved, RowSet set, std::size_t bin, Instant now,
+RowList listRows(const Evidence& evidence, const ResolvedTerms& resolved, RowSet set, std::size_t bin, Instant now,
                  Progress& progress);
 
 /// The columns that this evidence has, starting with the source line, and one row's cells under them.

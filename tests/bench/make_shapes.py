@@ -21,6 +21,18 @@ def lines(header: str, rows: list[Row], spell: Callable[[int, float, int], str])
         yield spell(*row) + "\n"
 
 
+def with_other_columns(rows: list[Row]) -> Iterator[str]:
+    """Thirty columns, half of them categories. The score is far too low where the first two have certain values."""
+    rng = random.Random(2)
+
+    def spell(i: int, p: float, y: int) -> str:
+        cells = [f"c{rng.randrange(4 + k)}" if k % 2 == 0 else f"{1000 * rng.random():.2f}" for k in range(30)]
+        is_hidden_event = cells[0] == "c0" and float(cells[1]) < 400 and rng.random() < 0.4
+        return f"case-{i},{p},{int(y or is_hidden_event)},{','.join(cells)}"
+
+    return lines("id,score,label" + "".join(f",x{k}" for k in range(30)) + "\n", rows, spell)
+
+
 def write(name: str, text: Iterator[str]) -> None:
     with gzip.open(name, "wt", 6) if name.endswith(".gz") else open(name, "w") as file:
         file.writelines(text)
@@ -63,6 +75,7 @@ def main(count: int) -> None:
     write("dates.csv", lines("id,score,label,date\n", rows,
                              lambda i, p, y: f"case-{i},{p},{y},"
                                              f"2026-{1 + i % 12:02}-{1 + i % 28:02}T09:{i % 60:02}:00Z"))
+    write("slices.csv", with_other_columns(rows))
     write("lines.jsonl", lines("", rows, lambda i, p, y: f'{{"id": "case-{i}", "score": {p}, "label": {y}}}'))
     write_workbook("workbook.xlsx", rows)
 

@@ -64,6 +64,15 @@ private Q_SLOTS:
             "bias");
     }
 
+    void aStoredContractOfVersion2StillVerifies() {
+        const std::string folder = sourcePath("tests/data/formats/2/");
+        const Contract stored = UntrustedContract::load(folder + "sliced.contract.json").contract;
+        const Run verified = cli({"verify", folder + "sliced.contract.json", "--trust", folder + "sample.pub", "--at",
+                                  toText(stored.notBefore), "--evidence", folder + "cohort.csv"});
+        QVERIFY2(verified.status == 0, qPrintable(verified.out + verified.err));
+        VERIFY_CONTAINS(verified.out, "ACCEPTED because");
+    }
+
     void theStoredLogCanBeMonitored() {
         const std::string contract = sample("plain.contract.json");
         const Instant start = UntrustedContract::load(contract).contract.notBefore;

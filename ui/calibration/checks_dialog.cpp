@@ -73,8 +73,10 @@ void showChecks(QWidget* parent, StudyDocument& document) {
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle("All checks");
     QVBoxLayout* limits = column({heading("Limits")});
-    for (const GateLimit& limit : kGateLimits) {
-        limits->addWidget(new LimitBox(document, limit));
+    static_assert(kGateLimits.size() % 2 == 0);
+    for (std::size_t i = 0; i < kGateLimits.size(); i += 2) {
+        limits->addLayout(
+            evenly({new LimitBox(document, kGateLimits.at(i)), new LimitBox(document, kGateLimits.at(i + 1))}));
     }
     limits->addWidget(
         paragraph("A contract shows its approvers every limit that is looser than the default.", Tone::Muted));
@@ -94,7 +96,7 @@ void showChecks(QWidget* parent, StudyDocument& document) {
     failures->setVisible(fails);
     QObject::connect(&document, &StudyDocument::changed, failures,
                      [&document, failures] { failures->setVisible(!document.analysis().qualification.qualified()); });
-    dialog->resize(fails ? 1160 : 680, 680);
+    dialog->resize(fails ? 1160 : 680, 640);
     present(dialog);
 }
 

@@ -139,10 +139,14 @@ void RecalibrationPage::showCandidates() {
         const Metrics& metrics = result.report.metrics;
         Cell logLoss = format::metric(metrics.logLoss.value);
         logLoss.tip = std::isinf(metrics.logLoss.value) ? "A forecast of exactly 0 or 1 was wrong." : "";
-        rows.push_back(
-            {nameOf(candidate, isInUse(candidate)), format::metric(metrics.brier.value), logLoss,
-             format::probability(result.report.largestOpenGap()), format::amount(result.totalCost()),
-             candidate.evidence ? verdictCell(result.qualification) : Cell(qs(candidate.fault), Tone::Muted)});
+        Cell verdict = verdictCell(result.qualification);
+        if (const std::string caveat = caveatOnCandidate(result, analysis()); !caveat.empty()) {
+            verdict.text += qs(caveat);
+            verdict.tone = Tone::Muted;
+        }
+        rows.push_back({nameOf(candidate, isInUse(candidate)), format::metric(metrics.brier.value), logLoss,
+                        format::probability(result.report.largestOpenGap()), format::amount(result.totalCost()),
+                        candidate.evidence ? verdict : Cell(qs(candidate.fault), Tone::Muted)});
     }
     table_->display({{"Calibrator", false},
                      {"Brier score", true, "Mean squared error. Lower is better."},

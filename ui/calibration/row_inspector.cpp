@@ -50,7 +50,7 @@ void RowInspector::refresh() {
     const RowSet set = document().listedRows();
     const auto bin = document().selectedBin();
     if (document().isInGesture() ||
-        !listed_.renew(document().evidenceRevision(), set, bin, analysis().terms->edges, analysis().terms->scope)) {
+        !listed_.renew(document().evidenceRevision(), set, bin, report().bins, analysis().terms->scope)) {
         return;
     }
     set_->setCurrentIndex(static_cast<int>(set));
@@ -64,7 +64,7 @@ void RowInspector::refresh() {
     }
     const EvidencePtr evidence = document().evidence();
     listing_.start(
-        [=, terms = *analysis().terms](Progress& progress) {
+        [=, terms = analysis().terms](Progress& progress) {
             return std::make_shared<const RowList>(listRows(*evidence, terms, set, bin.value_or(0), now(), progress));
         },
         [this, evidence](const std::shared_ptr<const RowList>& list) { showList(evidence, list); },

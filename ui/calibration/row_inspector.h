@@ -25,7 +25,7 @@ private:
 
     Job listing_;
     Job saving_;
-    Stamp<int, RowSet, std::optional<std::size_t>, std::vector<double>, Scope> listed_;
+    Stamp<int, RowSet, std::optional<std::size_t>, std::vector<Bin>, Scope> listed_;
     std::shared_ptr<const RowList> list_;
     QComboBox* set_;
     QLabel* count_;

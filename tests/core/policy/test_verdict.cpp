@@ -140,6 +140,23 @@ private Q_SLOTS:
         QCOMPARE(titlesOf({right, right, right, low}, 2'000), (std::map<std::string, int>{{"Fine", 3}, {"Wrong", 1}}));
     }
 
+    void groupsThatShareAnErrorTooSmallForEachAreWrongTogether() {
+        // Each group has 30 events where 15 are predicted, and 22 are allowed.
+        std::string text = "score,cases,events,shop\n0.5,1000,0,closed\n";
+        Terms terms = withBins(termsWithCosts(12, 80), "0,0.1,1", {1});
+        terms.groups = {"shop", {}};
+        for (int shop = 0; shop < 30; ++shop) {
+            text += "0.01,1500,30,s" + std::to_string(shop) + '\n';
+            terms.groups->members['s' + std::to_string(shop)] = {};
+        }
+        ImportSettings settings;
+        std::tie(settings.count, settings.events, settings.by) = std::tuple("cases", "events", "shop");
+        const Analysis analysis = price(evidenceOfText(text, settings), terms, now());
+        QCOMPARE(analysis.report.members[0].bins[0].status, BinStatus::Weak);
+        QCOMPARE(statusesOf(analysis) + ' ' + verdictOf(analysis).c_str(), "miscalibrated held wrong");
+        QCOMPARE(analysis.report.bins[1].sums.rows, 0.0);
+    }
+
     void noCalibratorIsCertainAndTheAdviceRepeatsItsVerdict() {
         // As from a forest, whose trees often agree.
         const Cases cases = simulate({.rows = 20'000, .slope = 1.6}) + repeated(0, 1'000, 1) + repeated(1, 400, 396);

@@ -92,6 +92,14 @@ private Q_SLOTS:
                  "opened in 2026-09");
     }
 
+    void errorsThatCancelInOneRegionAreTwoSlices() {
+        const auto factor = [](const std::string& region, int age) {
+            return region != "north" ? 1 : (age < 45 ? 4 : 0.2);
+        };
+        QCOMPARE(slicesIn(Accounts{.rows = 80'000, .factor = factor}.csv()),
+                 "region = north and age under 45; region = north and age from 45");
+    }
+
     void idsAreLeftOut() {
         // Sorted by outcome, a row's number would be a perfect slice.
         std::string text = "score,label,n,customer_id,ref\n";
@@ -140,6 +148,22 @@ private Q_SLOTS:
         QCOMPARE(failedGates(analysis), "slices");
         // At these costs the north is acted on already.
         QCOMPARE(failedGates(price(evidence, withBins(termsWithCosts(4, 80), "auto"), now(), &search)), "");
+    }
+
+    void slicesThatAreEachCheapFailTogether() {
+        // Each would save 250·80 − 250·12 = 17,000, of mistakes that cost 648,000 in all: 2.7% alone, and 5.5%
+        // together.
+        ImportSettings grouped;
+        std::tie(grouped.count, grouped.events) = std::pair("cases", "events");
+        const Evidence evidence = evidenceOfText("score,cases,events,region\n0.1,500,250,north\n0.1,500,250,east\n0.1,"
+                                                 "40000,4000,south\n0.4,40000,16000,south\n",
+                                                 grouped);
+        const SliceSearch search = searched(evidence);
+        Terms terms = withBins(termsWithCosts(12, 80), "auto");
+        VERIFY_CONTAINS(price(evidence, terms, now(), &search).qualification.failures.at(0).finding.c_str(),
+                        "With 1 lesser slice, that adds 5.6%");
+        terms.slices.accepted["region = east"] = "closing soon";
+        QCOMPARE(failedGates(price(evidence, terms, now(), &search)), "");
     }
 
     void aCostlySliceStopsSigningUntilItIsAcceptedOrHeld() {
