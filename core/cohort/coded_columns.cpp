@@ -37,6 +37,11 @@ struct BatchValues {
     std::vector<Spelling> spellings;
 };
 
+double numberIn(std::string_view cell, NumberReader& numbers) {
+    const std::optional<double> plain = numbers.read(cell);
+    return plain ? *plain : numbers.read(withoutCurrency(cell)).value_or(kUndefined);
+}
+
 bool isNamedLikeAnId(const std::string& name) {
     const std::string key = columnKey(name);
     return key.ends_with("_id") || name.ends_with("Id") || name.ends_with("ID") || key.starts_with("unnamed") ||
@@ -59,14 +64,13 @@ public:
         for (std::size_t row = 0; row < part.values.size(); ++row) {
             const std::string_view cell = batch.cells[row * batch.width + slot];
             if (state == State::Ordered) {
-                part.values[row] = orderedCodeOf(cell, column_.kind == CodedColumn::Kind::Number
-                                                           ? numbers.read(cell).value_or(kUndefined)
-                                                           : kUndefined);
+                part.values[row] = orderedCodeOf(
+                    cell, column_.kind == CodedColumn::Kind::Number ? numberIn(cell, numbers) : kUndefined);
                 continue;
             }
             const auto [place, isNew] = places.try_emplace(cell, places.size());
             if (isNew) {
-                part.spellings.push_back({std::string(cell), numbers.read(cell).value_or(kUndefined)});
+                part.spellings.push_back({std::string(cell), numberIn(cell, numbers)});
             }
             ++part.spellings[part.values[row] = place->second].cells;
         }

@@ -72,6 +72,19 @@ std::vector<Sums> Partition::bands(const Gates& gates) const {
     return between(cuts);
 }
 
+std::vector<Sums> Partition::rememberedCells() const {
+    RememberedCells* last = population_.remembered.get();
+    if (last == nullptr) {
+        return cells();
+    }
+    const std::scoped_lock lock(last->mutex);
+    if (last->open != open_) {
+        last->cells = cells();
+        last->open = open_;
+    }
+    return last->cells;
+}
+
 std::vector<Sums> Partition::cells() const {
     const double rows = decided(tally().whole()).rows;
     std::vector<double> positions;

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] std::vector<Sums> bands(const Gates& gates) const;
     /// For Report::cells. They are finest at both ends, and about 400 for a million rows.
     [[nodiscard]] std::vector<Sums> cells() const;
+    /// The same, for rows that are priced again and again.
+    [[nodiscard]] std::vector<Sums> rememberedCells() const;
     [[nodiscard]] std::vector<Sums> byAction(const EvaluationTerms& terms) const;
     [[nodiscard]] std::vector<Block> hull() const { return population_.hull.blocks(tally(), open_); }
 

@@ -68,6 +68,7 @@ std::vector<Population> groupsOf(const Cohort& cohort, const Grouping& grouping,
 }
 
 void measurePopulation(Population& population, bool hasProbabilities, Progress& progress) {
+    population.remembered = std::make_shared<RememberedCells>();
     population.hull = Hull(population.tally);
     population.weighting = weightingOf(population.tally);
     population.metrics = hasProbabilities ? metricsOf(population, progress) : rankingMetricsOf(population);

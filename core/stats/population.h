@@ -5,8 +5,18 @@
 #include "policy/metrics.h"
 #include "policy/weighting.h"
 #include "stats/hull.h"
+#include <memory>
+#include <mutex>
 
 namespace calibrant {
+
+/// The last result of Partition::cells(). It depends only on which rows are held, and a slider asks for it with every
+/// frame, for each of a policy's groups.
+struct RememberedCells {
+    std::mutex mutex;
+    std::vector<Span> open;
+    std::vector<Sums> cells;
+};
 
 /// A cohort or one of its groups, with all that can be known of it before there are terms.
 struct Population {
@@ -16,6 +26,8 @@ struct Population {
     Weighting weighting;
     /// All but the two that depend on bins.
     Metrics metrics;
+    /// Null until it is measured.
+    std::shared_ptr<RememberedCells> remembered = {};
 };
 
 Tally tallyOf(const Cohort& cohort, Progress& progress);

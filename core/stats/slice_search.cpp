@@ -324,7 +324,8 @@ std::string describeCondition(const SliceCondition& condition, const CodedColumn
 
 } // namespace
 
-std::string describe(const SliceRule& rule, const std::vector<CodedColumn>& columns) {
+std::string describe(SliceRule rule, const std::vector<CodedColumn>& columns) {
+    std::ranges::stable_sort(rule, {}, [&](const SliceCondition& each) { return columns[each.column].kind; });
     std::vector<std::string> parts;
     std::ranges::transform(rule, std::back_inserter(parts),
                            [&](const SliceCondition& each) { return describeCondition(each, columns[each.column]); });

@@ -22,8 +22,8 @@ inline bool isIn(const SliceRule& rule, const std::vector<CodedColumn>& columns,
     });
 }
 
-/// Such as "region = north and amount from 900".
-std::string describe(const SliceRule& rule, const std::vector<CodedColumn>& columns);
+/// Such as "region = north and amount from 900": a category comes first.
+std::string describe(SliceRule rule, const std::vector<CodedColumn>& columns);
 
 /// Where the outcomes depart from `probabilities`, which has one for each row of the cohort. After SliceLine (Sagadeeva
 /// and Boehm, 2021), it scores every slice of one or two columns from sums. It takes the strongest on one half of the

@@ -61,7 +61,9 @@ void addFigures(const Evidence& evidence, PricedPart& part) {
     addFigures(evidence, part.partition, part.policy, part.report);
     part.report.costModelRanges = part.partition.byAction(underCostModel(part.policy));
     if (part.policy.gates.version > 1) {
-        part.report.cells = part.partition.cells();
+        // Thousands of groups are priced only once, and their cells would fill the memory.
+        part.report.cells =
+            part.report.peers <= kMaxMembers ? part.partition.rememberedCells() : part.partition.cells();
     }
 }
 

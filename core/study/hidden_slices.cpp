@@ -16,6 +16,8 @@ std::vector<std::string> columnsToSearch(const Evidence& evidence, const SliceAn
     std::vector<std::string> names =
         evidence.isRankingOnly() ? std::vector<std::string>() : otherColumnsOf(*evidence.cohort);
     std::erase_if(names, [&](const std::string& name) { return answers.afterOutcome.contains(name); });
+    // So that a slice's description, by which it is accepted, does not depend on the order of the file's columns.
+    std::ranges::sort(names);
     return names;
 }
 

@@ -169,6 +169,23 @@ bool isMissing(std::string_view cell) {
            std::ranges::find(kMissingSpellings, asciiLower(cell)) != kMissingSpellings.end();
 }
 
+std::string_view withoutCurrency(std::string_view cell) {
+    const auto isCode = [](std::string_view text) {
+        return std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
+    };
+    for (const std::string_view sign : {"$", "€", "£", "¥", "₹"}) {
+        if (cell.starts_with(sign) || cell.ends_with(sign)) {
+            return trimmed(cell.substr(cell.starts_with(sign) ? sign.size() : 0, cell.size() - sign.size()));
+        }
+    }
+    if (cell.size() > 4 && cell[3] == ' ' && isCode(cell.substr(0, 3))) {
+        return cell.substr(4);
+    }
+    return cell.size() > 4 && cell[cell.size() - 4] == ' ' && isCode(cell.substr(cell.size() - 3))
+               ? cell.substr(0, cell.size() - 4)
+               : cell;
+}
+
 std::string labelKey(std::string_view cell) {
     if (cell == "0" || cell == "1" || cell == "true" || cell == "false") {
         return std::string(cell);

@@ -50,6 +50,9 @@ inline constexpr std::array<std::string_view, 11> kMissingSpellings{"",     "na"
 /// Blank, NA, NaN, null, #N/A and the like.
 bool isMissing(std::string_view cell);
 
+/// The number in `$1,200.50`, `1.200,50 €` or `USD 12`. Any other cell is left as it is.
+std::string_view withoutCurrency(std::string_view cell);
+
 /// One spelling for one label: Yes is yes, and 1.0 is 1.
 std::string labelKey(std::string_view cell);
 

@@ -33,7 +33,9 @@ Cell verdictCell(const Qualification& qualification) {
     QStringList findings;
     for (const Failure& failure : qualification.failures) {
         if (failure.showsError() == (verdict == Verdict::Wrong)) {
-            brief.append(failure.gate == Gate::Regret && failure.showsError()
+            const bool isBinOff = failure.cause == Failure::Cause::MiscalibratedBins;
+            brief.append(isBinOff ? "miscalibrated bins"
+                         : failure.gate == Gate::Regret && failure.showsError()
                              ? "costly"
                              : faults.at(static_cast<std::size_t>(failure.gate)));
         }

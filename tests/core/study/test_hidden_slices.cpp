@@ -83,6 +83,10 @@ private Q_SLOTS:
                 "amount", [&](bool isMarked, int row) { return number(isMarked ? 900 + row / 128.0 : row / 44.5); })),
             "amount from 900");
         QCOMPARE(slicesIn(withOneColumn(
+                     "price",
+                     [&](bool isMarked, int row) { return '$' + number(isMarked ? 900 + row / 128.0 : row / 44.5); })),
+                 "price from 900");
+        QCOMPARE(slicesIn(withOneColumn(
                      "mcc", [](bool isMarked, int row) { return std::to_string(isMarked ? 5411 : 5412 + row % 9); })),
                  "mcc = 5411");
         QCOMPARE(slicesIn(withOneColumn("opened",
