@@ -79,18 +79,20 @@ public:
 
     /// In the file's order.
     void add(const BatchValues& part, const std::vector<std::uint64_t>& lines) {
-        if (state_ == State::Spelled && spellings_.size() + part.spellings.size() > kMostSpellings &&
-            !spellings_.empty()) {
-            settle(true);
+        std::vector<ValueCode> codes;
+        for (std::size_t i = 0; state_ == State::Spelled && i < part.spellings.size(); ++i) {
+            codes.push_back(enlist(part.spellings[i]));
+            if (spellings_.size() > kMostSpellings) {
+                settle(true);
+            }
         }
         if (state_ == State::LeftOut) {
             return;
         }
-        std::vector<ValueCode> codes;
-        codes.reserve(part.spellings.size());
-        for (const Spelling& spelling : part.spellings) {
-            codes.push_back(state_ == State::Ordered ? orderedCodeOf(spelling.text, spelling.number)
-                                                     : enlist(spelling));
+        if (state_ == State::Ordered) {
+            codes.clear();
+            std::ranges::transform(part.spellings, std::back_inserter(codes),
+                                   [this](const Spelling& each) { return orderedCodeOf(each.text, each.number); });
         }
         for (std::size_t row = 0; row < lines.size() && lines[row] < byLine_.size(); ++row) {
             byLine_[lines[row]] = codes.empty() ? static_cast<ValueCode>(part.values[row]) : codes[part.values[row]];
@@ -129,9 +131,7 @@ private:
         if (isMissing(spelling.text)) {
             return kBlankCode;
         }
-        if (spellings_.size() + kFirstSpelling == kCodes) {
-            return kUnreadableCode;
-        }
+
         const auto [place, isNew] = places_.try_emplace(
             std::isnan(spelling.number) ? normalizedName(spelling.text) : spelling.text, spellings_.size());
         if (isNew) {

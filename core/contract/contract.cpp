@@ -143,6 +143,7 @@ Json identifiedReportJson(const Report& report, const ResolvedTerms& resolved, c
               {"report_id", reportId(evidenceId, resolved, report)}};
     json.update(reportJson(report, resolved, qualification));
     json["gate_inputs"] = gateInputsJson(report, resolved->gates);
+    json["slice_inputs"] = sliceInputsJson(report);
     json["groups"] = Json::array();
     for (std::size_t i = 0; i < report.members.size(); ++i) {
         const ResolvedPolicy& member = resolved.policy()->members.at(i);

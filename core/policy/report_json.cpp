@@ -73,6 +73,11 @@ Json weightsJson(const std::vector<Sums>& list, bool withSquares) {
 }
 
 std::vector<Sums> readWeights(const JsonField& json) {
+    // More cells than any cohort has. Under a capacity the work grows with their square.
+    constexpr std::size_t most = 4'000;
+    if (json.value().size() > most) {
+        json.mustBe("a list of at most " + std::to_string(most));
+    }
     std::vector<Sums> list;
     for (const JsonField& item : json.items()) {
         const std::vector<double> numbers = item.numbers();
@@ -82,21 +87,6 @@ std::vector<Sums> readWeights(const JsonField& json) {
         list.push_back({0, 0, numbers[0], numbers[1], 0, numbers[numbers.size() - 2], numbers.back()});
     }
     return list;
-}
-
-Json sliceInputsJson(const SliceFindings& found, const Report& of) {
-    Json slices = Json::array();
-    for (const Slice& slice : found.slices) {
-        Json misplaced = Json::array();
-        for (const std::vector<Sums>& part : slice.misplaced) {
-            misplaced.push_back(weightsJson(part, false));
-        }
-        slices.push_back({{"columns", slice.columns},
-                          {"description", slice.description},
-                          {"sums", sumsJson(slice.sums, of)},
-                          {"misplaced", misplaced}});
-    }
-    return {{"columns_searched", figureJson(found.columnsSearched)}, {"found", slices}};
 }
 
 SliceFindings readSlices(const JsonField& json, const ResolvedPolicy& policy) {
@@ -318,9 +308,26 @@ Json gateInputsJson(const Report& report, const Gates& gates) {
     }
     if (gates.version > 1) {
         json["cells"] = weightsJson(report.cells, !report.weighting.outcomeRatios.empty());
-        json["slices"] = report.slices ? sliceInputsJson(*report.slices, report) : Json();
     }
     return json;
+}
+
+Json sliceInputsJson(const Report& report) {
+    if (!report.slices) {
+        return {};
+    }
+    Json slices = Json::array();
+    for (const Slice& slice : report.slices->slices) {
+        Json misplaced = Json::array();
+        for (const std::vector<Sums>& part : slice.misplaced) {
+            misplaced.push_back(weightsJson(part, false));
+        }
+        slices.push_back({{"columns", slice.columns},
+                          {"description", slice.description},
+                          {"sums", sumsJson(slice.sums, report)},
+                          {"misplaced", misplaced}});
+    }
+    return {{"columns_searched", figureJson(report.slices->columnsSearched)}, {"found", slices}};
 }
 
 Json reportJson(const Report& report, const ResolvedTerms& resolved, const Qualification& qualification) {
@@ -390,7 +397,8 @@ Report readPart(const JsonField& field, const JsonField& inputs, const ResolvedP
                     policy.gates);
     if (policy.gates.version > 1) {
         report.cells = readWeights(inputs.at("cells"));
-        report.slices = inputs.find("slices") ? std::optional(readSlices(inputs.at("slices"), policy)) : std::nullopt;
+        report.slices =
+            field.find("slice_inputs") ? std::optional(readSlices(field.at("slice_inputs"), policy)) : std::nullopt;
     }
     readPolicy(field.at("policy"), policy.costs, report);
     require(report.allocation.has_value() == policy.capacity.has_value(), "The report does not fit the terms.");

@@ -11,6 +11,9 @@ Json reportJson(const Report& report, const ResolvedTerms& resolved, const Quali
 /// The sums from which a verifier rechecks the gates.
 Json gateInputsJson(const Report& report, const Gates& gates);
 
+/// Those of the gate `slices`. They stand apart, so that a report has the same id with and without the search.
+Json sliceInputsJson(const Report& report);
+
 /// Reads back the measured figures, and derives the rest anew.
 Report readReport(const JsonField& field, const ResolvedPolicy& policy);
 

@@ -2,6 +2,7 @@
 #include "cohort/rounded_number.h"
 #include "contract/summary.h"
 #include "insight/remedies.h"
+#include "policy/report_json.h"
 #include "support/registry.h"
 #include "support/signing.h"
 
@@ -210,6 +211,10 @@ private Q_SLOTS:
         const Contract contract = UntrustedContract::parse(textOf(contractOn(evidenceOfText(text), terms))).contract;
         QVERIFY(contract.terms.slices == terms.slices);
         QCOMPARE(contract.report.slices.value().columnsSearched, 3.0);
+        // A report that leaves out the search still names the one that was signed.
+        const Analysis unsearched = price(evidenceOfText(text), terms, now());
+        QCOMPARE(reportId(contract.evidenceId, unsearched.terms, unsearched.report),
+                 reportId(contract.evidenceId, contract.terms, contract.report));
     }
 };
 
