@@ -9,6 +9,12 @@ void displayBins(TextTable& table, const std::vector<Bin>& bins) {
     using format::probability;
     // One number of decimals for the whole column, set by the smallest forecast.
     const bool isRare = std::ranges::any_of(bins, [](const Bin& bin) { return bin.sums.meanScore() < 0.001; });
+    // Two decimals save room, but would make a narrow interval seem to leave out its own rate.
+    const bool isNarrow = std::ranges::any_of(bins, [](const Bin& bin) {
+        const double rate = bin.sums.eventRate();
+        return std::min(rate - bin.interval.low, bin.interval.high - rate) < 0.01;
+    });
+    const auto bound = [&](double value) { return isRare || isNarrow ? probability(value) : format::fixed(value, 2); };
     TableRows rows;
     for (const Bin& bin : bins) {
         const StatusLook look = lookOf(bin.status);
@@ -20,10 +26,7 @@ void displayBins(TextTable& table, const std::vector<Bin>& bins) {
                           ". 95% interval: " + format::interval(bin.interval, probability));
         if (const auto& [low, high] = bin.interval; bin.sums.rows > 0) {
             observed.brief = observed.text;
-            observed.text += qs(" (" +
-                                (isRare ? probability(low) + "–" + probability(high)
-                                        : format::fixed(low, 2) + "–" + format::fixed(high, 2)) +
-                                ")");
+            observed.text += qs(" (" + bound(low) + "–" + bound(high) + ")");
         }
         rows.push_back({bin.label(), status, format::amount(bin.sums.rows), format::amount(bin.sums.events),
                         probability(bin.sums.meanScore()), observed,

@@ -40,6 +40,18 @@ private Q_SLOTS:
         QCOMPARE(curve.last(), QPointF(1, 450 * 80));
     }
 
+    void aNarrowIntervalIsPrintedFinelyEnoughToHoldItsRate() {
+        std::string rows = "score,label\n";
+        for (int row = 0; row < 4000; ++row) {
+            rows += row < 44 ? "0.01,1\n" : "0.01,0\n";
+            rows += row < 2000 ? "0.5,1\n" : "0.5,0\n";
+        }
+        const WindowDriver ui;
+        ui.load(writeScratch(rows));
+        // Wilson's interval for 44 in 4,000 is (45.92 ± 1.96 × √44.48) / 4,003.84.
+        VERIFY_CONTAINS(ui.row("Bins", 0), "|0.011 (0.0082–0.015)|");
+    }
+
     void theThresholdFollowsTheCostsUntilMovedByHand() {
         const WindowDriver ui;
         ui.openExample("lab");
