@@ -17,6 +17,10 @@ double surpriseAt(double rate, const Sums& sums, const Weighting& weighting) {
 
 } // namespace
 
+double zBeyondChance(double tests) {
+    return std::sqrt(9 + 2 * std::log(tests));
+}
+
 Interval ratesNear(double score, double oddsFactor, double gap) {
     const auto times = [score](double factor) { return factor * score / (factor * score + (1 - score)); };
     return {std::max(times(1 / oddsFactor), score - gap), std::min(times(oddsFactor), score + gap)};

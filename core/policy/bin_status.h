@@ -20,4 +20,7 @@ BinStatus statusOf(const Sums& sums, const Weighting& weighting, const Gates& ga
 /// The edges of the fixed bands that the gate `bias` judges, whatever the bins.
 std::vector<double> bandEdgesOf(const Gates& gates);
 
+/// The standard errors that put a figure beyond chance: three, and more where it is one of several groups' figures.
+double zBeyondChance(double tests);
+
 } // namespace calibrant

@@ -13,6 +13,16 @@ using format::amount;
 using format::counted;
 using format::percent;
 
+std::vector<std::size_t> placesWith(BinStatus status, const std::vector<Bin>& bins) {
+    std::vector<std::size_t> found;
+    for (std::size_t i = 0; i < bins.size(); ++i) {
+        if (bins[i].status == status) {
+            found.push_back(i);
+        }
+    }
+    return found;
+}
+
 class ProbabilityJudge {
 public:
     ProbabilityJudge(const Report& report, const EvaluationTerms& terms, const ResolvedPolicy* policy)
@@ -58,13 +68,7 @@ private:
     }
 
     [[nodiscard]] std::vector<std::size_t> binsThatAre(BinStatus status) const {
-        std::vector<std::size_t> found;
-        for (std::size_t i = 0; i < report_.bins.size(); ++i) {
-            if (report_.bins[i].status == status) {
-                found.push_back(i);
-            }
-        }
-        return found;
+        return placesWith(status, report_.bins);
     }
 
     [[nodiscard]] std::string labelsOf(const std::vector<std::size_t>& bins) const {
@@ -172,12 +176,7 @@ private:
     }
 
     void bias() {
-        std::vector<std::size_t> wrong;
-        for (std::size_t i = 0; i < report_.bands.size(); ++i) {
-            if (report_.bands[i].status == BinStatus::Miscalibrated) {
-                wrong.push_back(i);
-            }
-        }
+        const std::vector<std::size_t> wrong = placesWith(BinStatus::Miscalibrated, report_.bands);
         const auto failWith = [&](const std::string& finding) {
             fail({Gate::Bias, finding + loss(), "Recalibrate the model; other bins will not mend this.",
                   Failure::Cause::BeyondChance});
@@ -200,9 +199,7 @@ private:
         const Figure& brier = report_.metrics.brier;
         const double baseline = report_.all.eventRate() * (1 - report_.all.eventRate());
         const auto failWith = [&](const std::string& finding, double limit) {
-            // The interval is widened as if there were one test for each group.
-            const double radius =
-                (brier.value - brier.interval.low) * std::sqrt(9 + 2 * std::log(report_.peers)) / kZ95;
+            const double radius = (brier.value - brier.interval.low) * zBeyondChance(report_.peers) / kZ95;
             fail({Gate::Brier, "The Brier score is " + format::probability(brier.value) + finding,
                   "Check that the score is the probability of this event, or improve the model.",
                   brier.value - radius > limit && baseline > 0 ? Failure::Cause::BeyondChance : Failure::Cause::Other});

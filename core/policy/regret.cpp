@@ -1,6 +1,7 @@
 #include "policy/regret.h"
 
 #include "base/format.h"
+#include "policy/bin_status.h"
 
 namespace calibrant {
 namespace {
@@ -111,7 +112,7 @@ boundariesOf(const CostTable& costs, const std::vector<Sums>& byAction, const Su
             const Price& from = costs.actions[*lower].price;
             const Price& to = costs.actions[i].price;
             boundaries[{*lower, i}] = {from.ifEvent - to.ifEvent, to.ifNoEvent - from.ifNoEvent, below, all,
-                                       std::sqrt(9 + 2 * std::log(peers))};
+                                       zBeyondChance(peers)};
         }
         lower = i;
     }

@@ -60,8 +60,7 @@ struct CohortHalf {
     double heaviest = 0;
 
     /// Gives the slice's rows, and from then on counts them as mended: they keep their variance and lose their excess.
-    /// So
-    /// a later slice must stand on its other rows, and gains nothing by taking these in.
+    /// So a later slice must stand on its other rows, and gains nothing by taking these in.
     CohortHalf take(const SliceRule& rule, const std::vector<CodedColumn>& columns) {
         CohortHalf taken;
         for (std::size_t i = 0; i < rows.size(); ++i) {
